@@ -1,0 +1,46 @@
+"""What the analysis is given: batches of numbers, with no trace of the file that they came from."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol, TypeVar
+
+from reportgen.arrays import Floats, Ints
+
+T = TypeVar("T")
+# Told the name of a stage and the share of it that is done.
+Progress = Callable[[str, float], None]
+
+
+def no_progress(stage: str, share: float) -> None:
+    pass
+
+
+@dataclass(frozen=True)
+class Batch:
+    numbers: Ints  # source row numbers, from 1
+    values: Floats  # rows x variables, NaN in gaps
+    extras: Floats  # rows x supplementary variables
+    groups: Ints  # rows x groupings: the position of the level, or -1
+    labels: Callable[[Ints], list[str]]  # by position in the batch; few are ever needed
+
+
+@dataclass(frozen=True)
+class Grouping:
+    name: str
+    levels: list[str]
+    ordered: bool
+
+
+class Fold(Protocol):
+    def __call__(self, stage: str, summarise: Callable[[Batch], T], merge: Callable[[T, T], T]) -> T:
+        """One pass: summarise every batch, here or on a cluster, and merge the results in file order."""
+
+
+@dataclass(frozen=True)
+class Dataset:
+    variables: list[str]
+    named: frozenset[str]  # the variables that the user asked for by name
+    extras: list[str]
+    groupings: list[Grouping]  # the first one colours the charts
+    rows: int
+    fold: Fold

@@ -1,0 +1,89 @@
+"""Writing files so that a failure harms nothing."""
+
+import csv
+import io
+import os
+import re
+import secrets
+import shutil
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from reportgen.errors import ReportgenError
+
+_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+
+
+def check_target(path: Path, inputs: Iterable[Path], replaceable: Callable[[bytes], bool], force: bool) -> None:
+    """Refuse an output that cannot be written, is an input, or holds something `replaceable` does not know."""
+    if path.is_dir():
+        raise ReportgenError(f"{path} is a folder. Give -o a file name.")
+    if not path.parent.is_dir():
+        raise ReportgenError(f"Cannot write {path}: there is no folder {path.parent}. Create it, or change -o.")
+    if not path.is_file():
+        return
+    if any(source.exists() and path.samefile(source) for source in inputs):
+        raise ReportgenError(f"{path} is an input, and is never overwritten. Choose another name with -o.")
+    with path.open("rb") as existing:
+        start = existing.read(2048)
+    if start and not force and not replaceable(start):
+        raise ReportgenError(f"{path} exists and reportgen did not make it. Change -o, or replace it with --force.")
+
+
+@contextmanager
+def atomic(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` only once it is whole and on the disk."""
+    target = path.resolve()
+    draft = target.with_name(f".reportgen-{secrets.token_hex(6)}.part")
+    try:
+        if path.exists() and not path.is_file():
+            # Renaming onto a device or a pipe would remove it.
+            with path.open("wb") as stream:
+                yield stream
+            return
+        with draft.open("xb") as stream:
+            if target.exists():
+                shutil.copymode(target, draft)
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        draft.replace(target)
+    except OSError as error:
+        raise ReportgenError(
+            f"Cannot write {path}: {error.strerror}. Check the folder's permissions and free space, or change -o."
+        ) from None
+    finally:
+        if draft.exists():
+            draft.unlink()
+
+
+def starts_like(content: bytes) -> Callable[[bytes], bool]:
+    """Knows an earlier table by its first few column names."""
+    return lambda start: start.startswith(b",".join(content.splitlines()[0].split(b",")[:2]))
+
+
+def make_folder(path: Path) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise ReportgenError(f"Cannot make the folder {path}: {error.strerror}. Choose another.") from None
+
+
+def write(path: Path, content: bytes) -> None:
+    with atomic(path) as stream:
+        stream.write(content)
+
+
+def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:
+    """CSV in which no text can start a spreadsheet formula, and gaps are empty."""
+    text = io.StringIO()
+    csv.writer(text).writerows([_inert(cell) for cell in row] for row in rows)
+    return text.getvalue().encode()
+
+
+def _inert(cell: object) -> object:
+    if isinstance(cell, str):
+        return f"'{cell}" if _FORMULA.match(cell) else cell
+    return None if cell != cell else cell

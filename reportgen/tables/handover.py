@@ -1,0 +1,145 @@
+"""Hand a table to the analysis: the chosen rows and columns, as batches of numbers."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial, reduce
+from typing import TypeVar
+
+import numpy as np
+
+from reportgen.arrays import Ints
+from reportgen.dataset import Batch, Dataset, Grouping
+from reportgen.errors import ReportgenError
+from reportgen.options import Options
+from reportgen.tables.block import Block
+from reportgen.tables.census import TextFacts
+from reportgen.tables.names import Names
+from reportgen.tables.roles import ACTIVE, SUPPLEMENTARY, Roles, asked_roles, assign_roles, label_of
+from reportgen.tables.selection import Selection, select
+from reportgen.tables.spelling import MISSING
+from reportgen.tables.table import Table
+from reportgen.wording import counted, listed
+
+T = TypeVar("T")
+_MONTHS = "january february march april may june july august september october november december"
+_SCALES = [
+    "very_low low lower medium moderate mid middle high higher very_high",
+    "small medium large",
+    "poor fair good very_good excellent",
+    "none mild moderate severe",
+    "strongly_disagree disagree neutral agree strongly_agree",
+    "monday tuesday wednesday thursday friday saturday sunday",
+    "mon tue wed thu fri sat sun",
+    _MONTHS,
+    " ".join(month[:3] for month in _MONTHS.split()),
+]
+
+
+@dataclass(frozen=True)
+class Batcher:
+    """Block -> Batch. It is small and picklable, as it travels to a cluster's workers."""
+
+    selection: Selection
+    variables: Ints
+    extras: Ints
+    levels: dict[int, list[str]]
+    label: int | None
+
+    def __call__(self, block: Block) -> Batch:
+        block = self.selection.apply(block)
+        groups = np.empty((len(block), len(self.levels)), np.int64)
+        for position, (column, levels) in enumerate(self.levels.items()):
+            text, place = block.text(column), {level: at for at, level in enumerate(levels)}
+            groups[:, position] = np.array([place.get(each, -1) for each in text.levels.to_pylist()])[text.codes]
+
+        def labels(positions: Ints) -> list[str]:
+            return [""] * len(positions) if self.label is None else block.text(self.label).at(positions)
+
+        return Batch(block.numbers, block.columns(self.variables), block.columns(self.extras), groups, labels)
+
+
+def hand_over(table: Table, options: Options) -> tuple[Dataset, Roles, Selection]:
+    selection = select(table, options, label_of(table, asked_roles(table, options)))
+    rows, texts = table.census.rows, table.census.texts
+    # After --transpose a chosen grouping may still be numbers, whose levels nobody has counted.
+    coded = Names(table.names).any_of([options.group, *options.categorical]) - texts.keys()
+    if selection or coded:
+        rows, texts = reduce(_add_facts, table.each("Selecting", partial(_facts, selection, [*texts, *coded])))
+    if rows < 3:
+        hint = f" No row has {listed(map(repr, selection.unmatched))}." if selection.unmatched else ""
+        fix = f"Loosen --where or --drop-row.{hint}" if selection else "Add rows, or check --skip-rows and --transpose."
+        raise ReportgenError(f"It has {counted(rows, 'row')} to analyse, and at least 3 are needed. {fix}")
+    roles = assign_roles(table, options, texts, rows)
+    variables = roles.numeric(ACTIVE, table)
+    extras = [column for column in roles.numeric(SUPPLEMENTARY, table) if column not in roles.groupings]
+    if len(variables) < 2:
+        raise ReportgenError(_too_few_variables(table, roles, variables))
+    groupings = [_grouping(table, column, texts[column].levels or (), options) for column in roles.groupings]
+    levels = {column: grouping.levels for column, grouping in zip(roles.groupings, groupings, strict=True)}
+    batcher = Batcher(selection, np.array(variables, np.int64), np.array(extras, np.int64), levels, roles.label)
+
+    def fold(stage: str, summarise: Callable[[Batch], T], merge: Callable[[T, T], T]) -> T:
+        results = table.each(stage, partial(_summary, batcher, summarise))
+        return reduce(merge, (result for each in results for result in each))
+
+    def names(columns: Iterable[int]) -> list[str]:
+        return [table.names[column] for column in columns]
+
+    return (
+        Dataset(names(variables), frozenset(names(roles.named)), names(extras), groupings, rows, fold),
+        roles,
+        selection,
+    )
+
+
+def _summary(batcher: Batcher, summarise: Callable[[Batch], T], block: Block) -> list[T]:
+    batch = batcher(block)
+    return [summarise(batch)] if len(batch.numbers) else []
+
+
+def _facts(selection: Selection, columns: list[int], block: Block) -> tuple[int, dict[int, TextFacts]]:
+    block = selection.apply(block)
+    return len(block), {column: TextFacts.of(block.text(column)) for column in columns}
+
+
+def _add_facts(
+    first: tuple[int, dict[int, TextFacts]], later: tuple[int, dict[int, TextFacts]]
+) -> tuple[int, dict[int, TextFacts]]:
+    return first[0] + later[0], {column: facts.then(later[1][column]) for column, facts in first[1].items()}
+
+
+def _grouping(table: Table, column: int, found: Iterable[str], options: Options) -> Grouping:
+    levels = set(found) - set(options.na)
+    # Among other two-letter codes, NA is Namibia or North America; and None is often a real level.
+    real = {"None", "none", "nil"} | (
+        {"NA"} if sum(bool(re.fullmatch("[A-Z]{2}", x)) for x in levels) > len(levels) / 2 else set()
+    )
+    levels = {level for level in levels if level in real or level.lower() not in MISSING}
+    if column in table.orders:
+        return Grouping(table.names[column], [level for level in table.orders[column] if level in levels], True)
+    for scale in _SCALES:
+        rank = {word.replace("_", " "): place for place, word in enumerate(scale.split())}
+        if all(level.lower() in rank for level in levels):
+            return Grouping(table.names[column], sorted(levels, key=lambda x: (rank[x.lower()], x)), True)
+    return Grouping(table.names[column], sorted(levels, key=_natural), False)
+
+
+def _natural(level: str) -> tuple[list[tuple[float, str]], str]:
+    """Sorts `batch 2` before `batch 10`."""
+    pieces = re.findall(r"(\d+(?:\.\d+)?)|(\D+)", level)
+    return [(float(digits), "") if digits else (np.inf, text.lower()) for digits, text in pieces], level
+
+
+def _too_few_variables(table: Table, roles: Roles, variables: list[int]) -> str:
+    found = f"only one numeric variable, {table.names[variables[0]]!r}" if variables else "no numeric variable"
+    others = [
+        f"{name!r} ({reason})"
+        for name, role, reason in zip(table.names[:50], roles.roles, roles.reasons, strict=False)
+        if role != ACTIVE
+    ]
+    rest = f"\nNot analysed: {listed(others, 4)}." if others else ""
+    return (
+        f"It has {found}, and at least two are needed.{rest}\n"
+        "Name the variables with --column. If the table was misread, set --delimiter, --decimal or --skip-rows."
+    )

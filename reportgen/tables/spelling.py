@@ -1,0 +1,107 @@
+"""What one cell of text means as a number."""
+
+import math
+import re
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from reportgen.errors import ReportgenError
+
+MISSING = frozenset(
+    {"", "na", "n/a", "n.a.", "n.a", "#n/a", "<na>", "nan", "-nan", "null", "\\n", "none", "nil", "missing"}
+    | {"?", ".", "..", "...", "…", ":", "-", "--", "---", "$-", "$ -", "inf", "-inf", "+inf", "infinity", "-infinity"}
+    | {"#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
+)
+# A decimal mark that only this share of cells uses is a slip, and does not unsettle the file's own.
+_SLIP = 0.05
+_LOOKALIKES = str.maketrans("−–—‐‑－\u00a0\u202f\u2009’．", "------   '.", "\u200b\u200e\u200f\ufeff")
+_CURRENCY = r"(?:(?:US|[ACR])?\$|[€£¥₹₩₽]|USD|EUR|GBP|CHF)"
+_NUMBER = re.compile(
+    rf"""(?:'|="?)? (?P<bound>[<>]=?|[≤≥])? \s* (?P<sign>[-+])? \s* {_CURRENCY}? \s* (?P<open>\()? {_CURRENCY}? \s*
+    (?P<inner>-)? (?P<digits>\d(?:[\d.,]|[ '](?=\d{{3}}(?!\d)))*|[.,]\d+) (?P<exponent>[eE][-+]?\d+)?
+    \s* (?:%|{_CURRENCY})? (?(open)\)%?) (?P<trailing>-)? "?""",
+    re.VERBOSE,
+)
+_FORMS = {
+    ".": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:,\d{2,3})*,\d{3})(?:\.\d*)?"),
+    ",": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:\.\d{3})+)(?:,\d+)?"),
+}
+_PLAIN = re.compile(r"-?\d+(?:\.\d+)?")
+
+
+@dataclass(frozen=True)
+class Spelling:
+    decimal: str = "."
+    settled: bool = True  # false while the decimal mark is only a guess
+    careful: bool = False  # look at every cell for evidence of the decimal mark
+    missing: frozenset[str] = frozenset()  # from --na
+    seen_missing: frozenset[str] = frozenset()  # codes that the fast parser should expect
+    censored: str = "half"
+
+
+class Cell(NamedTuple):
+    kind: Literal["number", "censored", "missing", "text"]
+    value: float = math.nan
+    # The decimal mark that the cell proves, or "?" and the mark that it could read either way.
+    mark: str = ""
+
+
+def read_cell(text: str, spelling: Spelling) -> Cell:
+    cleaned = (text if text.isascii() else text.translate(_LOOKALIKES)).strip()
+    if cleaned in spelling.missing or cleaned.lower() in MISSING:
+        return Cell("missing")
+    match = _NUMBER.fullmatch(cleaned) if len(cleaned) < 400 else None
+    if match is None:
+        return Cell("text")
+    digits = match["digits"].replace(" ", "").replace("'", "")
+    marks = [mark for mark, form in _FORMS.items() if form.fullmatch(digits)]
+    if not marks:
+        return Cell("text")
+    if len(marks) == 1:
+        decimal = evidence = marks[0]
+    elif digits.isdecimal():
+        decimal, evidence = ".", ""
+    elif match["exponent"] or digits != match["digits"]:
+        decimal = evidence = "," if "," in digits else "."
+    else:
+        decimal, evidence = spelling.decimal, "?," if "," in digits else "?."
+    plain = digits.replace(",", "") if decimal == "." else digits.replace(".", "").replace(",", ".")
+    value = float(plain + (match["exponent"] or ""))
+    if match["sign"] == "-" or match["inner"] or match["open"] or match["trailing"]:
+        value = -value
+    if not match["bound"]:
+        return Cell("number", value, evidence)
+    if spelling.censored == "missing":
+        value = math.nan
+    elif spelling.censored == "half" and match["bound"][0] in "<≤" and value > 0:
+        value /= 2
+    return Cell("censored", value, evidence)
+
+
+def kind_of(text: str, spelling: Spelling) -> str:
+    """`number`, `missing` or `text`, quickly for the plain numbers that fill most samples."""
+    if _PLAIN.fullmatch(text) and text not in spelling.missing:
+        return "number"
+    kind = read_cell(text, spelling).kind
+    return "number" if kind == "censored" else kind
+
+
+def settle_decimal(marks: dict[str, int], delimiter: str | None) -> str | None:
+    """The decimal mark that these counts of `Cell.mark` point to, if they do."""
+    dots, commas = marks.get(".", 0), marks.get(",", 0)
+    leader = "," if commas > dots else "."
+    if max(dots, commas) and min(dots, commas) <= _SLIP * max(dots, commas):
+        return leader
+    if not marks.get("?,") and not marks.get("?."):
+        return leader if dots else None
+    # Files with 1.234 for a thousand come with semicolons.
+    return "." if not marks.get("?,") and leader == "." and delimiter != ";" else None
+
+
+def unsettled_decimal(text: str, column: str, row: int) -> ReportgenError:
+    mark, other = (",", ".") if "," in text else (".", ",")
+    return ReportgenError(
+        f"{text!r} in column {column!r}, data row {row:,}, could have decimals or thousands, "
+        f"and the rest of the file does not settle it.\n"
+        f"Use --decimal '{mark}' if '{mark}' starts the decimals, or --decimal '{other}' if it separates thousands."
+    )

@@ -1,0 +1,126 @@
+"""A table that has been read: its columns, the facts about them, and passes over its blocks."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import TypeVar
+
+import numpy as np
+
+from reportgen.arrays import Ints
+from reportgen.errors import ReportgenError
+from reportgen.options import Options
+from reportgen.tables import limits
+from reportgen.tables.block import Block, concatenate
+from reportgen.tables.census import Census
+from reportgen.tables.chunk import BadQuoteError
+from reportgen.tables.kinds import first_guess, revised
+from reportgen.tables.parts import Draft, Reading
+from reportgen.tables.spelling import Spelling, read_cell
+from reportgen.tables.store import Store
+
+T = TypeVar("T")
+_LARGEST = 1e100  # squares of larger values could overflow when summed
+
+
+@dataclass(frozen=True)
+class Join:
+    """How the rows of --metadata met the table's."""
+
+    file: str
+    key: str
+    columns: range
+    without_facts: list[str]
+    without_rows: list[str]
+
+
+@dataclass(frozen=True)
+class Table:
+    names: list[str]
+    numeric: Ints
+    why_text: dict[int, str]
+    orders: dict[int, list[str]]
+    census: Census
+    reading: Reading
+    store: Store
+    # Numbers that stand for "no value", with their counts, by column.
+    stand_ins: dict[int, dict[float, int]] = field(default_factory=dict)
+    join: Join | None = None
+
+    def each(self, stage: str, summarise: Callable[[Block], T]) -> Iterator[T]:
+        return self.store.each(stage, partial(_with_gaps, self.stand_ins, summarise))
+
+    def gathered(self, option: str) -> Block:
+        cells = self.census.rows * len(self.names)
+        if cells > limits.CELLS_IN_MEMORY:
+            raise ReportgenError(
+                f"{option} works on up to {limits.CELLS_IN_MEMORY:,} cells, and this table has {cells:,}. "
+                "Reshape or join it beforehand."
+            )
+        return concatenate(list(self.each("Gathering", _itself)))
+
+
+def _itself(block: Block) -> Block:
+    return block
+
+
+def _with_gaps(stand_ins: dict[int, dict[float, int]], summarise: Callable[[Block], T], block: Block) -> T:
+    if stand_ins:
+        values = block.values.copy(order="K")
+        for column, codes in stand_ins.items():
+            cells = values[:, np.searchsorted(block.numeric, column)]
+            cells[np.isin(cells, list(codes))] = np.nan
+        block = replace(block, values=values)
+    return summarise(block)
+
+
+def load(draft: Draft, options: Options, store: Store, numbers: set[int], texts: set[int]) -> Table:
+    kinds = first_guess(draft, options, numbers, texts)
+    parts, recut = draft.parts, draft.recut
+    while True:
+        try:
+            census = store.load(parts, kinds.plan)
+        except BadQuoteError:
+            if recut is None or len(parts) == 1:
+                raise
+            parts, recut = recut(), None
+            continue
+        better = revised(kinds, census, draft)
+        if better is None:
+            break
+        kinds = better
+    if census.rows == 0:
+        raise ReportgenError("It has no rows of data. If its only line is data, use --no-header.")
+    plan = kinds.plan
+    for position in np.flatnonzero(np.fmax(-census.low, census.high) > _LARGEST):
+        name = draft.names[plan.numeric[position]]
+        raise ReportgenError(f"Column {name!r} has values beyond {_LARGEST:g}. Rescale them, or name them with --na.")
+    for column, facts in census.texts.items():
+        if facts.longest > limits.CELL_CHARACTERS:
+            raise limits.long_cell(f"Column {draft.names[column]!r}")
+    reading = replace(
+        draft.reading,
+        decimal=plan.spelling.decimal if draft.reading.format == "text" else None,
+        blank_lines=census.oddities.skipped_lines,
+        missing_codes=sorted(plan.spelling.seen_missing | census.oddities.missing_codes),
+    )
+    table = Table(draft.names, plan.numeric, kinds.why_text, draft.orders, census, reading, store)
+    return replace(table, stand_ins=_stand_ins(table, options.na, plan.spelling.decimal))
+
+
+def _stand_ins(table: Table, given: tuple[str, ...], decimal: str) -> dict[int, dict[float, int]]:
+    """The guessed codes, or else the numbers given with --na, however they are spelled in the file."""
+    counts = {} if given else table.census.stand_ins()
+    for text in given:
+        code = read_cell(text, Spelling(decimal)).value
+        if code == code:
+            totals = sum(table.each("Reading", partial(_count_equal, code)), np.zeros(len(table.numeric), np.int64))
+            counts |= {(int(position), code): int(totals[position]) for position in np.flatnonzero(totals)}
+    by_column: dict[int, dict[float, int]] = {}
+    for (position, code), count in sorted(counts.items()):
+        by_column.setdefault(int(table.numeric[position]), {})[code] = count
+    return by_column
+
+
+def _count_equal(code: float, block: Block) -> Ints:
+    return np.asarray(np.count_nonzero(block.values == code, axis=0))
