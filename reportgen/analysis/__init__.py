@@ -1,0 +1,1 @@
+"""Numbers only. `pipeline.analyse` runs the modules of this package in order."""

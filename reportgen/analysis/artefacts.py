@@ -1,0 +1,58 @@
+"""Components that owe more to the table's make-up than to what it measures."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen.analysis.fitting import Fit
+from reportgen.analysis.moments import Pairs
+from reportgen.analysis.redundancy import Redundancy
+from reportgen.analysis.sampling import spaced
+from reportgen.analysis.scoring import KeptRows
+from reportgen.analysis.survey import Sample
+from reportgen.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Artefact:
+    kind: str  # "unit" (one column's scale), "row", "total" (a variable made of others) or "depth" (row totals)
+    component: int
+    size: float  # the share of the component, or the correlation with it
+    subject: int = 0  # a variable, or a position among the page's rows
+
+
+def find_artefacts(
+    fit: Fit, count: int, scaled: bool, sample: Sample, page: KeptRows, redundancy: Redundancy
+) -> list[Artefact]:
+    pca, found = fit.model.pca, []
+    shares = pca.eigenvectors[:, 0] ** 2
+    largest = int(shares.argmax())
+    if (
+        not scaled
+        and shares[largest] > 0.9
+        and pca.variances[largest] > 10 * np.median(np.delete(pca.variances, largest))
+    ):
+        found.append(Artefact("unit", 0, float(shares[largest]), largest))
+    # Among a handful of rows, one of them is bound to supply half of a component.
+    for component in range(count if pca.rows >= 10 else 0):
+        owed = np.nan_to_num(page.scores[:, component]) ** 2 / ((pca.rows - 1) * pca.eigenvalues[component])
+        if owed.max() > max(0.5, 9 / pca.rows):
+            found.append(Artefact("row", component, float(owed.max()), int(owed.argmax())))
+    for each in redundancy.found:
+        component = int(np.abs(pca.correlations[each.drop, :count]).argmax())
+        correlation = float(pca.correlations[each.drop, component])
+        if len(each.sources) > 1 and abs(correlation) > 0.7:
+            found.append(Artefact("total", component, correlation, each.drop))
+    if fit.model.recipe.total is None and are_counts(sample.values):
+        totals = np.nansum(sample.values[fit.rows.used], axis=1)
+        both = Pairs.of(np.column_stack([totals, np.log1p(totals), fit.scores[:, :count]])).correlation
+        tracking = np.abs(np.nan_to_num(both[:2, 2:])).max(axis=0)
+        if tracking.max() > 0.9 and totals.std() > 0.1 * totals.mean():
+            found.append(Artefact("depth", int(tracking.argmax()), float(tracking.max())))
+    return found
+
+
+def are_counts(values: Floats) -> bool:
+    """Many columns of whole numbers that are not ratings on a short scale."""
+    probes = values[spaced(len(values), 500)][:, spaced(values.shape[1], 500)]
+    return values.shape[1] >= 10 and not (values < 0).any() and not (probes % 1 > 0).any() and bool((probes > 12).any())

@@ -1,0 +1,112 @@
+"""The fitting pass, and the model that it gives."""
+
+import operator
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from reportgen.analysis.filling import Filler, fit_filler
+from reportgen.analysis.limits import set_limits
+from reportgen.analysis.model import Model
+from reportgen.analysis.moments import Moments, Pairs, middle
+from reportgen.analysis.noise import measure_noise
+from reportgen.analysis.pca import SHOWN_COMPONENTS, Pca, Spectrum
+from reportgen.analysis.preparation import Preparation, usable
+from reportgen.analysis.recipe import Recipe
+from reportgen.analysis.retention import Retention, retain
+from reportgen.analysis.survey import Survey
+from reportgen.arrays import Floats, Ints, Mask
+from reportgen.dataset import Batch, Dataset
+from reportgen.options import Options
+
+_SPARE_COMPONENTS = 10  # beyond those shown, for the leave-one-out refits
+
+
+@dataclass(frozen=True)
+class Rows:
+    """The sample after the recipe."""
+
+    values: Floats  # every sampled row, with its gaps
+    used: Mask
+    filled: Floats  # the rows used, with no gaps
+    correlated: Floats  # the rows behind the correlations, with their gaps
+
+
+@dataclass(frozen=True)
+class Fit:
+    model: Model
+    deep: Pca  # with more components than the model keeps
+    retention: Retention
+    rows: Rows
+    scores: Floats  # of `rows.filled`, on the components of `deep`
+    distance: Floats  # squared, of the same rows from the centre
+    covariance: Floats | None  # None for a wide table, as is `pairs`
+    pairs: Pairs | None
+    group_sizes: Ints  # of the first grouping's levels, among the rows used
+
+
+@dataclass(frozen=True)
+class _Partial:
+    moments: Moments
+    pairs: Pairs | None
+    group_sizes: Ints
+
+    def __add__(self, later: "_Partial") -> "_Partial":
+        pairs = self.pairs + later.pairs if self.pairs and later.pairs else None
+        return _Partial(self.moments + later.moments, pairs, self.group_sizes + later.group_sizes)
+
+
+def fit(data: Dataset, survey: Survey, prepared: Preparation, options: Options) -> Fit:
+    recipe, sample = prepared.recipe, survey.sample
+    values = recipe.apply(sample.values, sample.numbers)
+    complete = prepared.rows_complete == data.rows
+    used = np.ones(len(values), bool) if complete else usable(values, prepared.gaps_allowed)
+    unfilled = values if used.all() else values[used]
+    filler = None
+    if prepared.filled_cells:
+        filler = fit_filler(unfilled, prepared.spread, options.component_count, options.missing == "auto", options.seed)
+    rows = Rows(
+        values, used, filler.fill(unfilled) if filler else unfilled, unfilled if options.missing == "drop" else values
+    )
+
+    levels = len(data.groupings[0].levels) if data.groupings else 0
+    if survey.whole and len(recipe.keep) > data.rows:
+        spectrum, covariance, pairs = Spectrum.of_rows(rows.filled, options.scale), None, None
+        sizes = _group_sizes(sample.groups[used], levels)
+    else:
+        origin = None if complete or options.missing == "drop" else middle(values)
+        allowed = None if complete else prepared.gaps_allowed
+        found = data.fold("Fitting", partial(_sums, recipe, allowed, filler, origin, levels), operator.add)
+        spectrum, sizes = Spectrum.of_moments(found.moments, options.scale), found.group_sizes
+        covariance, pairs = found.moments.covariance, found.pairs or Pairs.complete(found.moments)
+
+    at_hand = unfilled if survey.whole else None
+    noise = measure_noise(
+        spectrum.eigenvalues, prepared.spread, spectrum.rows, options.scale, at_hand, pairs, options.seed
+    )
+    retention = retain(spectrum.eigenvalues, len(recipe.keep), noise, options)
+    count = max(SHOWN_COMPONENTS, retention.kept)
+    deep = spectrum.leading(count + _SPARE_COMPONENTS, recipe.variables)
+    pca = deep.first(count)
+    limits = set_limits(pca, retention.kept, prepared.spread)
+    model = Model(recipe, filler or Filler.from_pca(pca, limits.components), pca, limits)
+    standard = pca.standardise(rows.filled) if spectrum.standard is None else spectrum.standard
+    distance = np.einsum("ij,ij->i", standard, standard)
+    return Fit(model, deep, retention, rows, standard @ deep.eigenvectors, distance, covariance, pairs, sizes)
+
+
+def _group_sizes(groups: Ints, levels: int) -> Ints:
+    codes = groups[:, :1].ravel()
+    return np.bincount(codes[codes >= 0], minlength=levels)
+
+
+def _sums(
+    recipe: Recipe, gaps_allowed: int | None, filler: Filler | None, origin: Floats | None, levels: int, batch: Batch
+) -> _Partial:
+    values = recipe.apply(batch.values, batch.numbers)
+    used = slice(None) if gaps_allowed is None else usable(values, gaps_allowed)
+    moments = Moments.of(filler.fill(values[used]) if filler else values[used])
+    return _Partial(
+        moments, None if origin is None else Pairs.of(values, origin), _group_sizes(batch.groups[used], levels)
+    )

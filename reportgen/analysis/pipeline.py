@@ -1,0 +1,186 @@
+"""The whole analysis, step by step."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen.analysis.artefacts import Artefact, find_artefacts
+from reportgen.analysis.correlation import Correlations, by_importance, correlate, shown_variables, spectral_axis
+from reportgen.analysis.diagnostics import Adequacy, adequacy, varimax
+from reportgen.analysis.distributions import Distributions, describe
+from reportgen.analysis.fitting import Fit, fit
+from reportgen.analysis.groups import FEWEST_SHOWN, Pooling, pool
+from reportgen.analysis.moments import middle
+from reportgen.analysis.pca import Pca
+from reportgen.analysis.preparation import Preparation, prepare
+from reportgen.analysis.redundancy import Redundancy, find_redundancy
+from reportgen.analysis.retention import Retention
+from reportgen.analysis.scoring import Keep, Scores, score_rows
+from reportgen.analysis.sensitivity import Sensitivity, refit
+from reportgen.analysis.stability import Stability, assess
+from reportgen.analysis.straightening import Forms, Suggestion, fit_forms, skew_remedies, suggest
+from reportgen.analysis.survey import Survey, take_survey
+from reportgen.arrays import Floats, Ints
+from reportgen.dataset import Dataset
+from reportgen.errors import ReportgenError
+from reportgen.options import Options
+
+LONGEST_SHORT_SIDE = 6000
+MOST_WIDE_CELLS = 250_000_000
+FEWEST_PRIVATE_ROWS = 20
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """What the figures are drawn from."""
+
+    data: Dataset
+    options: Options
+    survey: Survey
+    prepared: Preparation
+    fit: Fit
+    axis: Floats | None  # the wavelengths, if the variables are a spectrum
+    importance: Ints  # all variables, those that matter most first
+    shown: Ints  # the variables that figures and tables show, in file order
+    pooling: Pooling
+    scores: Scores
+    page_values: Floats  # the page's rows x the shown variables, after the recipe
+    correlations: Correlations
+    forms: Forms
+    distributions: Distributions
+    stability: Stability
+
+    @property
+    def variables(self) -> list[str]:
+        return self.prepared.recipe.variables
+
+    @property
+    def pca(self) -> Pca:
+        return self.fit.model.pca
+
+    @property
+    def retention(self) -> Retention:
+        return self.fit.retention
+
+    @property
+    def described(self) -> int:
+        """Parallel analysis is strict, so at least two components are mapped and described."""
+        return min(max(self.retention.kept, 2), self.pca.rank)
+
+
+@dataclass(frozen=True)
+class Review:
+    """What no figure needs. It is worked out while the figures are being drawn."""
+
+    redundancy: Redundancy
+    suggestions: dict[str, Suggestion]
+    skew_remedies: dict[str, str]
+    sensitivity: Sensitivity
+    artefacts: list[Artefact]
+    adequacy: Adequacy | str
+    rotated: Floats | None
+
+
+def analyse(data: Dataset, options: Options, kinds: dict[str, str], keep: Keep) -> Analysis:
+    """`kinds` gives the transform that is asked for, by variable."""
+    width = min(len(data.variables), options.top_variance or len(data.variables))
+    _check_size(data.rows, width)
+    survey = take_survey(data, options.seed, wide=width > data.rows)
+    prepared = prepare(data, survey, options, kinds)
+    if "auto" in options.transform:
+        suggested = {name: each.transform.kind for name, each in _suggestions(survey, prepared).items()}
+        prepared = prepare(data, survey, options, suggested | kinds)
+    if options.no_rows:
+        _check_privacy(prepared)
+    fitted = fit(data, survey, prepared, options)
+
+    recipe, sample, rows = prepared.recipe, survey.sample, fitted.rows
+    axis = spectral_axis(recipe.variables, rows.filled)
+    importance = by_importance(fitted.model.pca, fitted.retention.kept)
+    shown = shown_variables(importance, axis)
+    grouping = data.groupings[0] if data.groupings else None
+    pooling = pool(grouping, fitted.group_sizes, prepared.rows_used, FEWEST_SHOWN if options.no_rows else 1)
+    gaps_allowed = None if prepared.rows_complete == data.rows else prepared.gaps_allowed
+    scores = score_rows(data, fitted, gaps_allowed, shown, pooling, middle(sample.extras), options.seed, keep)
+    page_values = recipe.keeping(shown).apply(scores.page.read, scores.page.numbers)
+    correlations = correlate(fitted, shown)
+
+    values = rows.values[:, shown][rows.used]
+    groups = pooling.of(sample.groups[rows.used, 0]) if grouping else np.full(len(values), -1)
+    if not survey.whole:
+        # The page's rows hold the small groups that the sample may have missed.
+        missed = scores.page.used & ~np.isin(scores.page.groups, groups)
+        values, groups = np.vstack([values, page_values[missed]]), np.append(groups, scores.page.groups[missed])
+    return Analysis(
+        data=data,
+        options=options,
+        survey=survey,
+        prepared=prepared,
+        fit=fitted,
+        axis=axis,
+        importance=importance,
+        shown=shown,
+        pooling=pooling,
+        scores=scores,
+        page_values=page_values,
+        correlations=correlations,
+        forms=fit_forms(rows.correlated[:, shown], _lowest(survey, prepared)[shown], correlations.pairs),
+        distributions=describe(values, groups, len(pooling.names), prepared.spread[shown], options.no_rows),
+        stability=assess(fitted, shown, options.scale, prepared.filled_cells > 0, options.seed),
+    )
+
+
+def review(analysis: Analysis) -> Review:
+    fitted, options, scores = analysis.fit, analysis.options, analysis.scores
+    kept, sample, limits = analysis.retention.kept, analysis.survey.sample, fitted.model.limits
+    redundancy = find_redundancy(fitted, analysis.importance, analysis.axis is not None)
+    suggestions = _suggestions(analysis.survey, analysis.prepared)
+    squares = fitted.scores[:, : limits.components] ** 2
+    t2, q = squares @ (1 / analysis.pca.eigenvalues[: limits.components]), fitted.distance - squares.sum(axis=1)
+    flagged, any_flagged = limits.excess(t2, q) > 1, scores.outlier_count > 0
+    # Causes are values as read, which are not on the scale of normalised ones.
+    causes = [] if options.normalise else scores.causes[: scores.outlier_count]
+    low = _lowest(analysis.survey, analysis.prepared)
+    rotate = options.rotate and kept
+    return Review(
+        redundancy=redundancy,
+        suggestions=suggestions,
+        skew_remedies=skew_remedies(causes, fitted.rows.values, low, analysis.variables, analysis.pca.rows),
+        sensitivity=refit(
+            fitted, limits.components, analysis.importance, flagged, any_flagged, redundancy, suggestions, options.scale
+        ),
+        artefacts=find_artefacts(fitted, analysis.described, options.scale, sample, scores.page, redundancy),
+        adequacy=adequacy(fitted, analysis.prepared.filled_cells > 0),
+        rotated=varimax(analysis.pca.loadings[:, :kept], analysis.variables) if rotate else None,
+    )
+
+
+def _lowest(survey: Survey, prepared: Preparation) -> Floats:
+    """Each variable's minimum over every row, used or not. Normalising keeps its sign."""
+    recipe = prepared.recipe
+    transformed = [name in recipe.transforms for name in recipe.variables]
+    return np.where(transformed, -np.inf, survey.spread.low[recipe.keep])
+
+
+def _suggestions(survey: Survey, prepared: Preparation) -> dict[str, Suggestion]:
+    low = _lowest(survey, prepared)
+    if not (low >= 0).any():
+        return {}
+    return suggest(prepared.recipe.apply(survey.sample.values, survey.sample.numbers), low, prepared.recipe.variables)
+
+
+def _check_size(rows: int, width: int) -> None:
+    if min(rows, width) > LONGEST_SHORT_SIDE or (width > rows and rows * width > MOST_WIDE_CELLS):
+        raise ReportgenError(
+            f"{rows:,} rows of {width:,} variables is too large: one of the two must be {LONGEST_SHORT_SIDE:,} or "
+            f"less, and a wide table may have {MOST_WIDE_CELLS:,} cells. Use --top-variance 2000."
+        )
+
+
+def _check_privacy(prepared: Preparation) -> None:
+    rows, width = prepared.rows_used, len(prepared.recipe.keep)
+    if rows < FEWEST_PRIVATE_ROWS or width >= rows:
+        raise ReportgenError(
+            f"--no-rows needs at least {FEWEST_PRIVATE_ROWS} rows, and more rows than variables, or the model itself "
+            f"gives rows away. This table has {rows:,} rows and {width:,} variables. Add rows or use fewer variables."
+        )

@@ -1,0 +1,118 @@
+"""Settle which variables and rows are analysed, and in what form."""
+
+import operator
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from reportgen.analysis.moments import Spread
+from reportgen.analysis.recipe import Recipe
+from reportgen.analysis.survey import Survey
+from reportgen.analysis.transforms import Transform, fitted
+from reportgen.arrays import Floats, Ints, Mask
+from reportgen.dataset import Batch, Dataset
+from reportgen.errors import ReportgenError
+from reportgen.options import Options
+from reportgen.wording import counted, listed
+
+CHEAP_LOSS = 0.1  # incomplete rows are dropped, not filled, up to this share
+EMPTY, CONSTANT, SPARSE, STEADY = "empty", "constant", "more than half empty", "not among the --top-variance columns"
+CONSTANT_LATER = "constant once incomplete rows are dropped"
+
+
+@dataclass(frozen=True)
+class Preparation:
+    recipe: Recipe
+    set_aside: dict[str, str]  # variable -> why
+    spread: Spread  # of the analysed values in the rows used, before filling
+    gaps_allowed: int  # rows with more are dropped
+    rows_used: int
+    rows_complete: int
+
+    @property
+    def filled_cells(self) -> int:
+        return int((self.rows_used - self.spread.count).sum())
+
+
+def usable(values: Floats, gaps_allowed: int) -> Mask:
+    return np.asarray(np.count_nonzero(np.isnan(values), axis=1) <= gaps_allowed)
+
+
+def prepare(data: Dataset, survey: Survey, options: Options, kinds: dict[str, str]) -> Preparation:
+    """`kinds` gives the transform that is asked for, by variable."""
+    recipe, spread = _recipe(data, survey, options, kinds)
+    set_aside: dict[str, str] = {}
+
+    def drop(columns: Mask, why: str) -> None:
+        nonlocal recipe, spread
+        set_aside.update((recipe.variables[column], why) for column in np.flatnonzero(columns).tolist())
+        recipe, spread = recipe.keeping(np.flatnonzero(~columns)), spread[np.flatnonzero(~columns)]
+        if len(recipe.keep) < 2:
+            reasons = listed((f"{name!r} is {reason}" for name, reason in set_aside.items()), 4)
+            fix = "Keep sparse columns with --missing impute." if why == SPARSE else "Add variables that vary."
+            raise ReportgenError(f"Fewer than two variables can be used: {reasons}. {fix}")
+
+    drop(spread.count == 0, EMPTY)
+    drop(~spread.varies, CONSTANT)
+    if options.missing == "auto":
+        drop((2 * spread.count < data.rows) & [name not in data.named for name in recipe.variables], SPARSE)
+    if options.top_variance and options.top_variance < len(recipe.keep):
+        drop(np.argsort(np.argsort(-spread.deviation, kind="stable")) >= options.top_variance, STEADY)
+    while True:
+        gaps_allowed, rows_used, rows_complete = _row_rule(data, recipe, spread, options.missing)
+        used = spread
+        if rows_used < data.rows:
+            used = data.fold("Profiling", partial(_spread, recipe, gaps_allowed), operator.add)
+        if used.varies.all():
+            return Preparation(recipe, set_aside, used, gaps_allowed, rows_used, rows_complete)
+        drop(~used.varies, CONSTANT_LATER)
+
+
+def _recipe(data: Dataset, survey: Survey, options: Options, kinds: dict[str, str]) -> tuple[Recipe, Spread]:
+    sample, width = survey.sample, len(data.variables)
+    total = float(np.median(np.nansum(sample.values, axis=1))) if options.normalise else None
+    if total is not None and total <= 0:
+        raise ReportgenError("--normalise total is for counts, but half of the rows sum to zero or less.")
+    recipe = Recipe(data.variables, np.arange(width), total, {})
+    if kinds:
+        values = recipe.apply(sample.values, sample.numbers)
+        transforms = {}
+        for column, name in enumerate(data.variables):
+            if kind := kinds.get(name):
+                # The pass below names any rows that the transform cannot take.
+                cells = values[:, column]
+                transforms[name] = fitted(kind, cells[~Transform(kind).outside(cells)])
+        recipe = replace(recipe, transforms=transforms)
+    if not recipe.changes_values:
+        return recipe, survey.spread
+    return recipe, data.fold("Transforming", partial(_spread, recipe, width), operator.add)
+
+
+def _spread(recipe: Recipe, gaps_allowed: int, batch: Batch) -> Spread:
+    values = recipe.apply(batch.values, batch.numbers)
+    return Spread.of(values if gaps_allowed >= values.shape[1] else values[usable(values, gaps_allowed)])
+
+
+def _row_rule(data: Dataset, recipe: Recipe, spread: Spread, missing: str) -> tuple[int, int, int]:
+    """How many gaps a row may have, how many rows that leaves, and how many are complete."""
+    if (spread.count == data.rows).all():
+        return 0, data.rows, data.rows
+    width = len(recipe.keep)
+    rows_up_to = data.fold("Profiling", partial(_rows_by_gaps, recipe), operator.add).cumsum()
+    complete = int(rows_up_to[0])
+    cheap = data.rows - complete <= CHEAP_LOSS * data.rows and complete >= 3
+    allowed = {"drop": 0, "impute": width, "auto": 0 if cheap else width // 2}[missing]
+    used = int(rows_up_to[allowed])
+    if used < 3:
+        emptiest = listed((repr(recipe.variables[column]) for column in np.argsort(spread.count)[:2]), 2)
+        raise ReportgenError(
+            f"Missing values leave {counted(used, 'row')} of {data.rows:,}, and at least 3 are needed. "
+            f"Use --missing impute, or leave out the emptiest columns with -x: {emptiest}."
+        )
+    return (allowed if used > complete else 0), used, complete
+
+
+def _rows_by_gaps(recipe: Recipe, batch: Batch) -> Ints:
+    gaps = np.count_nonzero(np.isnan(recipe.apply(batch.values, batch.numbers)), axis=1)
+    return np.bincount(gaps, minlength=len(recipe.keep) + 1)
