@@ -1,0 +1,63 @@
+"""The correlation circle."""
+
+import numpy as np
+
+from reportgen.analysis.pipeline import Analysis
+from reportgen.analysis.sampling import spaced
+from reportgen.charts import plane
+from reportgen.charts.kit import Figure, Frame, Records, figure, layer, rounded
+from reportgen.charts.placer import ALL_SLOTS, UNLABELLED, Placer
+from reportgen.charts.plane import Plane, project, ramp
+from reportgen.charts.points import labels, mapped, row_values
+from reportgen.charts.theme import FAINT, INK, WARM
+from reportgen.findings.naming import full_name
+
+_MOST_LABELS = 20
+_MOST_EXTRAS = 10
+
+
+def circle(analysis: Analysis, rows: dict[str, Records]) -> Figure:
+    pca, shown = analysis.pca, analysis.shown
+    extras = np.nan_to_num(analysis.scores.extra_correlations[:_MOST_EXTRAS])
+    correlations = mapped(np.vstack([pca.correlations[shown], extras]))
+    names = [full_name(analysis, variable) for variable in shown.tolist()] + analysis.data.extras[:_MOST_EXTRAS]
+    edge = np.full(correlations.shape[1], 1.22)
+    surface, tips = Plane.around(Frame(418), -edge, edge), project(correlations)
+
+    order = plane.farthest(tips[:, : len(shown)], _MOST_LABELS if len(shown) <= _MOST_LABELS else 12)
+    if analysis.axis is not None:
+        order = np.tile(spaced(len(shown), 14), (len(tips), 1))
+    order = np.hstack([np.tile(np.arange(len(shown), len(names)), (len(tips), 1)), order])
+    placer = Placer(surface.frame.inner, surface.pixels(plane.along_shafts(tips[:, spaced(len(names), 30)])))
+    found = plane.label_items(placer, surface.pixels(tips), names, order, ALL_SLOTS, outward=plane.directions(tips))
+
+    squares = mapped(pca.loadings[shown] ** 2)
+    eigenvalues = mapped(pca.eigenvalues[: pca.components])
+    weights = rounded(squares / eigenvalues[0], squares.max(axis=0) / eigenvalues[0])
+    records = [
+        {"s": s, "tip": names[item], "at": UNLABELLED * len(tips), "extra": item >= len(shown)}
+        | {"w": weights[item] if item < len(shown) else None}
+        for item, s in enumerate(rounded(correlations, 1, 3))
+    ]
+    named = [
+        each | {"s": records[item]["s"], "colour": WARM if item >= len(shown) else INK} for item, each in found.items()
+    ]
+    values = surface.values(analysis) | row_values(analysis)
+    values["sums"] = (eigenvalues / eigenvalues[0]).tolist()
+    values["largest"] = [
+        float(f"{each:.4g}") or 1 for each in (project(squares).sum(axis=2).max(axis=1) / eigenvalues[0]).tolist()
+    ]
+    weight = "(datum.w[cx] + datum.w[cy])"
+    tip = (
+        "datum.tip + '\\nr = ' + format(datum.s[cx], '.2f') + ', ' + format(datum.s[cy], '.2f') + '\\ncos² ' + "
+        "format(pow(datum.s[cx], 2) + pow(datum.s[cy], 2), '.2f') + "
+        f"(datum.extra ? ', supplementary' : ', contribution ' + format({weight} / (sums[cx] + sums[cy]), '.2~p'))"
+    )
+    layers = [
+        layer("origin", "point", encode=Plane.axes(), size=4, color=INK, filled=True),
+        plane.curve("ring", "datum.cos", "datum.sin", color=FAINT, strokeWidth=1),
+        *plane.arrows("1", f"datum.extra ? '{WARM}' : {ramp(f'0.15 + 0.85 * {weight} / largest[view]')}", tip),
+        labels("datum.s[cx]", "datum.s[cy]", "view"),
+    ]
+    data = {"origin": [{"x": 0, "y": 0}], "ring": plane.ring(96), "arrows": records, "labels": named}
+    return figure(surface.frame, layers, data, values, surface.derived(), plane.TITLES, components=len(edge))

@@ -1,0 +1,97 @@
+"""The correlation heatmap: a lower triangle, with each name at the corner of its row and its column."""
+
+from typing import Any
+
+import altair as alt
+import numpy as np
+
+from reportgen.analysis.pipeline import Analysis
+from reportgen.charts.kit import Figure, Frame, Records, expr, figure, layer, name_labels, rounded
+from reportgen.charts.theme import DIVERGING, INK, WIDTH, text_width
+from reportgen.findings.naming import full_name
+
+_PRINTED_UP_TO = 20  # variables whose values are written in the cells
+
+
+def heatmap(analysis: Analysis, rows: dict[str, Records]) -> Figure:
+    found, count = analysis.correlations, len(analysis.shown)
+    full_names = [full_name(analysis, variable) for variable in analysis.shown.tolist()]
+    names: Records = [name | {"i": i} for i, name in enumerate(name_labels(full_names, 170))]
+    room = max(text_width(name["text"]) for name in names) + 8
+    printed = count <= _PRINTED_UP_TO
+    cell = int(np.clip((WIDTH - room) / (count - 1), 31 if printed else 14, 64))
+    first, second = np.triu_indices(count, 1)
+    columns = (rounded(matrix[first, second], 1, 3) for matrix in (found.pearson, found.spearman, found.pairs.count))
+    cells = [
+        {"a": a, "b": b, "r": [pearson, spearman], "n": int(n)}
+        for a, b, pearson, spearman, n in zip(first.tolist(), second.tolist(), *columns, strict=True)
+    ]
+    values = {
+        "method": 0,
+        "inFileOrder": int(analysis.axis is not None),
+        "places": [np.argsort(found.order).tolist(), list(range(count))],
+        "names": full_names,
+    }
+    top = 20 - cell
+    fields = {
+        "left": f"min(place[datum.a], place[datum.b]) * {cell}",
+        "top": f"max(place[datum.a], place[datum.b]) * {cell} + {top}",
+        "value": "datum.r[method]",
+    }
+    text = "(isValid(datum.value) ? format(abs(datum.value) < 0.005 ? 0 : datum.value, '.2f') : '–')"
+    tip = expr(
+        f"names[datum.a] + '\\n' + names[datum.b] + '\\n' + (method ? 'ρ = ' : 'r = ') + {text} + "
+        " ', n = ' + format(datum.n, ',')"
+    )
+    colour = alt.Color(
+        field="shade",
+        type="quantitative",
+        legend=None,
+        scale=alt.Scale(domain=[-1, -0.5, 0, 0.5, 1], range=DIVERGING, interpolate="rgb"),
+    )
+    layers = [
+        layer(
+            "cells",
+            "rect",
+            let=fields | {"shade": "datum.value || 0"},
+            encode={"color": colour},
+            x=expr("datum.left"),
+            x2=expr(f"datum.left + {cell - 1}"),
+            y=expr("datum.top"),
+            y2=expr(f"datum.top + {cell - 1}"),
+            tooltip=tip,
+            cursor="pointer",
+        ),
+        layer(
+            "names",
+            "text",
+            x=expr(f"place[datum.i] * {cell} + 3"),
+            y=expr(f"place[datum.i] * {cell} + {top + cell - min(cell // 2 - 4, 7)}"),
+            text=expr("datum.text"),
+            tooltip=expr("datum.tip"),
+        ),
+    ]
+    if printed:
+        style: dict[str, Any] = {
+            "x": expr(f"datum.left + {cell / 2 - 0.5}"),
+            "y": expr(f"datum.top + {cell / 2 + 3}"),
+            "align": "center",
+        }
+        ink = expr(f"abs(datum.value) > 0.75 ? '#fff' : '{INK}'")
+        size = 10.5 if cell < 40 else 12
+        layers.append(
+            layer(
+                "cells",
+                "text",
+                let=fields,
+                text=expr(text),
+                color=ink,
+                fontSize=size,
+                tooltip=tip,
+                cursor="pointer",
+                **style,
+            )
+        )
+    frame = Frame.bare((count - 1) * cell + 22, max((count - 1) * cell + room, WIDTH))
+    data = {"cells": cells, "names": names}
+    return figure(frame, layers, data, values, {"place": "places[inFileOrder]"}, in_file_order=values["inFileOrder"])

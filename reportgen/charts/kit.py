@@ -1,0 +1,173 @@
+"""The parts that every chart is made of.
+
+Users' text only ever travels as data or as a parameter's value. Field names and expressions are ours.
+"""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import altair as alt
+import numpy as np
+
+from reportgen.arrays import Floats, nested
+from reportgen.charts.theme import CONFIG, MUTED, WIDTH, fitted
+from reportgen.wording import number
+
+Records = list[dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class Frame:
+    """A figure's outer size, and the margins around its plot."""
+
+    height: int
+    width: int = WIDTH
+    left: int = 46
+    top: int = 12
+    right: int = 10
+    bottom: int = 42
+
+    @property
+    def inner(self) -> tuple[int, int]:
+        return self.width - self.left - self.right, self.height - self.top - self.bottom
+
+    @classmethod
+    def bare(cls, height: float, width: float = WIDTH) -> "Frame":
+        return cls(math.ceil(height), math.ceil(width), 0, 0, 0, 0)
+
+
+@dataclass(frozen=True)
+class Figure:
+    chart: alt.LayerChart
+    frame: Frame
+    data: dict[str, Records]
+    facts: dict[str, Any] = field(default_factory=dict)  # for its caption and controls
+
+    def spec(self) -> dict[str, Any]:
+        """Without its data. Not being top level keeps the user's own Altair theme out of it."""
+        spec = self.chart.to_dict(validate=False, context={"top_level": False})
+        return {"$schema": alt.SCHEMA_URL, **spec}
+
+    def with_data(self) -> alt.LayerChart:
+        chart = self.chart.copy()
+        chart.datasets = self.data
+        return chart
+
+
+def expr(expression: str) -> alt.ExprRef:
+    return alt.ExprRef(expr=expression)
+
+
+def layer(
+    data: str,
+    mark: Any,
+    *,
+    where: str | None = None,
+    spread: Sequence[str] = (),
+    let: Mapping[str, str] | None = None,
+    encode: Mapping[str, Any] | None = None,
+    **style: Any,
+) -> alt.Chart:
+    """One mark for each record that passes `where`, after `spread` has unrolled lists and `let` has added fields."""
+    steps: list[Any] = [alt.FilterTransform(filter=where)] if where else []
+    steps += [alt.FlattenTransform(flatten=list(spread))] if spread else []
+    steps += [alt.CalculateTransform(calculate=value, **{"as": name}) for name, value in (let or {}).items()]
+    if mark == "rule":
+        # Vega-Lite draws no rule unless its position is an encoding.
+        encode = {channel: {"value": style.pop(channel)} for channel in ("x", "y", "x2", "y2") if channel in style}
+    return alt.Chart(
+        data=alt.NamedData(name=data),
+        mark=alt.MarkDef(type=mark, **style),
+        encoding=alt.FacetedEncoding(**(encode or {})),
+        transform=steps or alt.Undefined,
+    )
+
+
+def pixels(**fields: str) -> dict[str, Any]:
+    """Mark properties that are read straight from a record's fields."""
+    return {channel: expr(f"datum.{name}") for channel, name in fields.items()}
+
+
+def placed(x: str, y: str, suffix: str = "") -> dict[str, Any]:
+    """Mark properties for a position in the data's own units."""
+    return {f"x{suffix}": expr(f"scale('x', {x})"), f"y{suffix}": expr(f"scale('y', {y})")}
+
+
+def axes(
+    x_domain: Any, y_domain: Any, x_axis: Mapping[str, Any], y_axis: Mapping[str, Any], kind: Any = "linear"
+) -> dict[str, Any]:
+    """The encoding of the fields `x` and `y`. One layer has it, and the others use `placed`."""
+
+    def channel(domain: Any, axis: Mapping[str, Any]) -> dict[str, Any]:
+        scale = alt.Scale(type=kind, domain=domain, nice=False, zero=False)
+        return {"type": "quantitative", "scale": scale, "axis": alt.Axis(**axis)}
+
+    return {"x": alt.X(field="x", **channel(x_domain, x_axis)), "y": alt.Y(field="y", **channel(y_domain, y_axis))}
+
+
+def figure(
+    frame: Frame,
+    layers: list[alt.Chart],
+    data: dict[str, Records],
+    values: Mapping[str, Any] | None = None,
+    derived: Mapping[str, str] | None = None,
+    titles: tuple[str, str] | None = None,
+    **facts: Any,
+) -> Figure:
+    """`values` are parameters that the page may set, and `derived` follow from them. `titles` are expressions."""
+    params = [alt.VariableParameter(name=name, value=value) for name, value in (values or {}).items()]
+    params += [alt.VariableParameter(name=name, expr=value) for name, value in (derived or {}).items()]
+    width, height = frame.inner
+    if titles:
+        # As marks, because an axis's own title can neither change with a parameter nor stay put without a font.
+        places = [(width / 2, height + frame.bottom - 6, 0), (12 - frame.left, height / 2, 270)]
+        data = data | {"titles": [{"x": x, "y": y, "angle": angle} for x, y, angle in places]}
+        text = expr(f"datum.angle ? {titles[1]} : {titles[0]}")
+        layers = [
+            *layers,
+            layer("titles", "text", text=text, align="center", color=MUTED, **pixels(x="x", y="y", angle="angle")),
+        ]
+    chart = alt.LayerChart(
+        layer=layers,
+        params=params,
+        width=frame.width,
+        height=frame.height,
+        padding={"left": frame.left, "top": frame.top, "right": frame.right, "bottom": frame.bottom},
+        autosize=alt.AutoSizeParams(type="none", contains="padding"),
+        config=CONFIG,
+    )
+    return Figure(chart, frame, data, facts)
+
+
+def rounded(values: Floats, resolution: Floats | float = 1.0, digits: int = 4) -> Any:
+    """Short JSON numbers, good to `digits` digits of `resolution`, with null for gaps."""
+    power = digits - np.floor(np.log10(np.where(np.greater(resolution, 0), resolution, 1)))
+    up, down = 10 ** np.maximum(power, 0), 10 ** np.maximum(-power, 0)
+    return nested(np.round(values * up / down) / up * down + 0.0)
+
+
+def round_ticks(low: float, high: float, most: int = 6) -> list[float]:
+    rough = (high - low) / most
+    unit = 10.0 ** math.floor(math.log10(rough))
+    step = unit * next(multiple for multiple in (1, 2, 5, 10) if multiple * unit >= rough)
+    return [step * index for index in range(math.ceil(low / step), math.floor(high / step) + 1)]
+
+
+def tick_labels(ticks: Sequence[float]) -> list[str]:
+    """With as few digits as tell them apart, and k, M or B for large ones."""
+
+    def label(value: float, digits: int) -> str:
+        for size, suffix in ((1e9, "B"), (1e6, "M"), (1e3, "k")):
+            if max(size, 1e4) <= abs(value) < 1e12:
+                return number(value / size, digits) + suffix
+        return number(value, digits).replace(",", "")
+
+    attempts = ([label(tick, digits) for tick in ticks] for digits in range(4, 17))
+    return next((labels for labels in attempts if len(set(labels)) == len(labels)), [""] * len(ticks))
+
+
+def name_labels(names: Sequence[str], room: float) -> Records:
+    """Names cut to fit, each with its full text for a tooltip."""
+    return [{"text": fitted(name, room), "tip": name} for name in names]

@@ -1,0 +1,238 @@
+"""The two maps of the rows: the biplot, which adds the variables as arrows, and the rows map."""
+
+from typing import Any
+
+import altair as alt
+import numpy as np
+
+from reportgen.analysis.groups import FEWEST_SHOWN
+from reportgen.analysis.pipeline import Analysis
+from reportgen.analysis.sampling import spaced
+from reportgen.arrays import Floats, Ints
+from reportgen.charts import plane
+from reportgen.charts.kit import Figure, Frame, Records, expr, figure, layer, rounded
+from reportgen.charts.placer import ALL_SLOTS, NEAR_SLOTS, Placer
+from reportgen.charts.plane import Plane, project, ramp
+from reportgen.charts.points import GROUP_COLOUR, dots, group_colours, labels, mapped, row_values
+from reportgen.charts.theme import COLOURS, INK, MUTED, RAMP, TEXT_COLOURS
+from reportgen.findings.naming import full_name
+
+BY_GROUP, BY_CONTRIBUTION = -2, -1  # values of the parameter `colour`; from 0 up it is a variable
+_MOST_ARROWS = 12
+_FEWEST_FOR_ELLIPSE = 4
+_ELLIPSE = float(np.sqrt(-2 * np.log(0.05)))  # deviations that hold 95% of a bivariate normal
+_PRIVATE_REACH = 3.0
+
+
+def biplot(analysis: Analysis, rows: dict[str, Records]) -> Figure:
+    return _map(analysis, rows, with_arrows=True)
+
+
+def rows_map(analysis: Analysis, rows: dict[str, Records]) -> Figure:
+    return _map(analysis, rows, with_arrows=False)
+
+
+def _map(analysis: Analysis, rows: dict[str, Records], with_arrows: bool) -> Figure:
+    private, page = analysis.options.no_rows, analysis.scores.page
+    scores = mapped(page.scores[page.used])
+    deviation = mapped(np.sqrt(analysis.pca.eigenvalues[: analysis.pca.components]))
+    groups, group_centres, group_reach = _groups(analysis)
+    extent = np.array([-deviation, deviation]) * _PRIVATE_REACH if private else scores
+    surface = _surface(np.vstack([extent, group_centres - group_reach, group_centres + group_reach]), with_arrows)
+
+    points = project(scores)
+    obstacles = points[:, spaced(0 if private else len(scores), 150)]
+    values = surface.values(analysis) | row_values(analysis) | {"isolated": -1}
+    data: dict[str, Records] = {"groups": groups}
+    names: Records = []
+    if with_arrows:
+        loadings = mapped(analysis.pca.loadings[analysis.shown])
+        drawn = _arrows_to_draw(analysis, project(loadings))
+        stretch = _stretch(surface, np.take_along_axis(project(loadings), drawn[:, :, None], 1))
+        tips = project(loadings) * stretch[:, None, None]
+        obstacles = np.concatenate(
+            [obstacles, plane.along_shafts(np.take_along_axis(tips, drawn[:, :, None], 1))], axis=1
+        )
+        values["stretches"] = stretch.tolist()
+    placer = Placer(surface.frame.inner, surface.pixels(obstacles))
+    if with_arrows:
+        variables = [full_name(analysis, variable) for variable in analysis.shown.tolist()]
+        found = plane.label_items(
+            placer, surface.pixels(tips), variables, drawn, ALL_SLOTS, outward=plane.directions(tips)
+        )
+        coordinates = rounded(loadings, deviation)
+        data["arrows"] = [each | {"s": coordinates[item], "colour": INK, "arrow": True} for item, each in found.items()]
+        names += data["arrows"]
+    if groups:
+        order = np.tile(np.arange(len(groups)), (len(points), 1))
+        anchors = surface.pixels(project(group_centres))
+        found = plane.label_items(placer, anchors, [group["name"] for group in groups], order, ALL_SLOTS, bold=True)
+        names += [each | {"s": groups[item]["s"], "colour": groups[item]["ink"]} for item, each in found.items()]
+    if not private:
+        names += _row_labels(analysis, rows["scores"], placer, surface, points, with_arrows)
+
+    layers = [_ellipses()] if groups else []
+    if private:
+        data["bins"], cells = _density(analysis, deviation, values)
+        layers.insert(0, cells)
+    else:
+        data["scores"] = rows["scores"]
+        layers.append(_dots(analysis, values, points, with_arrows))
+    if with_arrows:
+        tip = "datum.tip + '\\nLoadings ' + format(datum.s[cx], '.3~g') + ', ' + format(datum.s[cy], '.3~g')"
+        note = expr("'Arrows: loadings × ' + format(stretches[view], '~g')")
+        data["note"] = [{}]
+        layers += plane.arrows("stretches[view]", f"'{INK}'", tip)
+        layers.append(
+            layer("note", "text", text=note, x=surface.frame.inner[0], y=-5, align="right", color=MUTED, fontSize=11)
+        )
+    scale = " * (datum.arrow ? stretches[view] : 1)" if with_arrows else ""
+    layers.append(labels(f"datum.s[cx]{scale}", f"datum.s[cy]{scale}", "view"))
+    return figure(
+        surface.frame,
+        layers,
+        data | {"labels": names},
+        values,
+        surface.derived(),
+        plane.TITLES,
+        components=len(deviation),
+        colour=values.get("colour"),
+        ellipses=bool(groups),
+        arrows=drawn.shape[1] if with_arrows else 0,
+    )
+
+
+def _surface(extent: Floats, with_arrows: bool) -> Plane:
+    low, high = extent.min(axis=0), extent.max(axis=0)
+    if with_arrows:
+        # Arrows start at the origin and need room on every side of it.
+        low, high = np.minimum(low, -0.45 * high), np.maximum(high, -0.45 * low)
+    margin = 0.07 * (high - low)
+    shape = float(np.clip((high - low)[1] / (high - low)[0], 0.8, 1))
+    return Plane.around(Frame(round(364 * shape) + 60, top=18), low - margin, high + margin)
+
+
+def _groups(analysis: Analysis) -> tuple[Records, Floats, Floats]:
+    """The groups that get an ellipse, with their centres and how far the ellipses reach along each component."""
+    pooling, colours = analysis.pooling, group_colours(analysis)
+    count = mapped(analysis.pca.eigenvectors[:1]).shape[1]
+    records, centres, reaches = [], [], []
+    for group, moments in enumerate(analysis.scores.group_scores[: len(pooling.names) - bool(pooling.pooled)]):
+        if moments.count >= _FEWEST_FOR_ELLIPSE and len(pooling.names) > 1:
+            covariance = np.pad(moments.covariance, (0, count - len(moments.mean)))
+            size = np.sqrt(np.diag(covariance))
+            centres.append(mapped(moments.mean))
+            reaches.append(_ELLIPSE * size)
+            records.append(
+                plane.ring()[0]
+                | {"g": group, "name": pooling.names[group], "ink": TEXT_COLOURS[COLOURS.index(colours[group])]}
+                | {"s": rounded(centres[-1], size), "reach": rounded(reaches[-1], size)}
+                | {"r": rounded(covariance / np.maximum(np.outer(size, size), 1e-300), 1, 3)}
+            )
+    # A small group's ellipse may be huge, and is cut off rather than allowed to squash the points.
+    most = 3 * mapped(np.sqrt(analysis.pca.eigenvalues[: analysis.pca.components]))
+    return records, np.array(centres).reshape(-1, count), np.minimum(np.array(reaches).reshape(-1, count), most)
+
+
+def _ellipses() -> alt.Chart:
+    r = "datum.r[cx][cy]"
+    return plane.curve(
+        "groups",
+        "datum.s[cx] + datum.reach[cx] * datum.cos",
+        f"datum.s[cy] + datum.reach[cy] * ({r} * datum.cos + sqrt(max(0, 1 - {r} * {r})) * datum.sin)",
+        color=expr(GROUP_COLOUR),
+        strokeWidth=1,
+        opacity=expr("isolated < 0 || isolated == datum.g ? 0.55 : 0.08"),
+    )
+
+
+def _arrows_to_draw(analysis: Analysis, tips: Floats) -> Ints:
+    if analysis.axis is not None:
+        # Neighbouring wavelengths point the same way, so the longest would all be one arrow.
+        return np.tile(spaced(tips.shape[1], 8), (len(tips), 1))
+    # Names are what crowds a biplot, so long ones mean fewer arrows.
+    letters = sum(len(analysis.variables[variable]) for variable in analysis.shown[: _MOST_ARROWS + 1].tolist())
+    return plane.farthest(tips, _MOST_ARROWS if tips.shape[1] <= _MOST_ARROWS and letters <= 130 else 7)
+
+
+def _stretch(surface: Plane, tips: Floats) -> Floats:
+    """For each view, the factor that takes the arrows most of the way to the frame, to two digits."""
+    room = surface.reach[:, None] + np.sign(tips) * surface.centre[:, None]
+    factor = 0.8 / np.maximum((np.abs(tips) / room).max(axis=(1, 2)), 1e-9)
+    return np.array([float(f"{each:.2g}") for each in factor.tolist()])
+
+
+def _row_labels(
+    analysis: Analysis, records: Records, placer: Placer, surface: Plane, points: Floats, with_arrows: bool
+) -> Records:
+    named = any(record["label"] for record in records)
+    if with_arrows:
+        most = 0 if not named else 12 if len(records) <= 12 else 0 if analysis.pooling.names else 8
+    else:
+        most = 4 if not named else 50 if len(records) <= 60 else 22
+    if not most:
+        return []
+    names = [record["label"] or f"row {record['row']}" for record in records]
+    found = plane.label_items(placer, surface.pixels(points), names, plane.farthest(points, most), NEAR_SLOTS)
+    return [each | {"s": records[item]["s"], "i": records[item]["i"], "colour": MUTED} for item, each in found.items()]
+
+
+def _dots(analysis: Analysis, values: dict[str, Any], points: Floats, with_arrows: bool) -> alt.Chart:
+    spans = analysis.distributions
+    values |= {
+        "colour": BY_GROUP if with_arrows else BY_CONTRIBUTION,
+        "lows": spans.low.tolist(),
+        "spans": (spans.high - spans.low).tolist(),
+        "farthest": [float(f"{each:.4g}") or 1 for each in (points**2).sum(axis=2).max(axis=1).tolist()],
+        "sums": mapped(analysis.pca.eigenvalues[: analysis.pca.components] * (analysis.pca.rows - 1)).tolist(),
+    }
+    by_variable = f"isValid(datum.v[colour]) ? {ramp('(datum.v[colour] - lows[colour]) / spans[colour]')} : '#d5d9dd'"
+    by_contribution = ramp("sqrt(datum.far / farthest[view])")
+    colour = (
+        f"(colour == {BY_GROUP} ? {GROUP_COLOUR} : colour == {BY_CONTRIBUTION} ? {by_contribution} : {by_variable})"
+    )
+    tip = (
+        "'Scores ' + format(datum.x, '.3~g') + ', ' + format(datum.y, '.3~g') + "
+        "'\\nContribution ' + format(datum.far / (sums[cx] + sums[cy]), '.2~p') + "
+        "', cos² ' + format(datum.d ? min(datum.far / datum.d, 1) : 0, '.2f')"
+    )
+    fields = {"x": "datum.s[cx]", "y": "datum.s[cy]", "far": "datum.x * datum.x + datum.y * datum.y"}
+    return dots(analysis, "scores", colour, tip, f"colour == {BY_GROUP}", let=fields, encode=Plane.axes())
+
+
+def _density(analysis: Analysis, deviation: Floats, values: dict[str, Any]) -> tuple[Records, alt.Chart]:
+    """Counts on a grid that is set by the deviations alone. Bins of only a few rows are left out."""
+    scores = mapped(analysis.fit.scores[:, : analysis.pca.components])
+    side = int(np.clip(np.sqrt(len(scores) / 3), 3, 16))
+    side -= side == 4
+    step = 2 * _PRIVATE_REACH * np.where(deviation > 0, deviation, deviation[0] / 20) / side
+    cell = project(np.floor(scores / step + side / 2)).astype(np.int64)
+    flat = np.where(((cell >= 0) & (cell < side)).all(axis=2), cell[..., 0] * side + cell[..., 1], side**2)
+    counts = np.array([np.bincount(view, minlength=side**2 + 1)[:-1] for view in flat])
+    counts[counts < FEWEST_SHOWN] = 0
+    values |= {
+        "steps": step.tolist(),
+        "fullest": np.maximum(counts.max(axis=1), 1).tolist(),
+        "ramp": ["#e3eef4", *RAMP[:4]],
+    }
+    records = [
+        {"a": at // side - side / 2, "b": at % side - side / 2, "n": n}
+        for at, n in enumerate(counts.T.tolist())
+        if any(n)
+    ]
+    return records, layer(
+        "bins",
+        "rect",
+        where="datum.n[view] > 0",
+        let={
+            "x": "datum.a * steps[cx]",
+            "y": "datum.b * steps[cy]",
+            "x2": "datum.x + steps[cx]",
+            "y2": "datum.y + steps[cy]",
+        },
+        encode=Plane.axes() | {"x2": alt.X2(field="x2"), "y2": alt.Y2(field="y2")},
+        color=expr("ramp[floor(4.99 * datum.n[view] / fullest[view])]"),
+        stroke="#fff",
+        tooltip=expr("datum.n[view] + ' rows'"),
+        clip=True,
+    )

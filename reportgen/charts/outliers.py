@@ -1,0 +1,67 @@
+"""T² against Q, with their limits."""
+
+import numpy as np
+
+from reportgen.analysis.pipeline import Analysis
+from reportgen.analysis.sampling import spaced
+from reportgen.charts.kit import Figure, Frame, Records, axes, figure, layer, pixels
+from reportgen.charts.placer import NEAR_SLOTS, Placer
+from reportgen.charts.plane import label_items
+from reportgen.charts.points import dots, labels, row_values
+from reportgen.charts.theme import ACCENT, INK, MUTED, WARM
+
+_FRAME = Frame(350, left=58, top=20, right=14)
+
+
+def outliers(analysis: Analysis, rows: dict[str, Records]) -> Figure | None:
+    if analysis.options.no_rows:
+        return None
+    limits, records, page = analysis.fit.model.limits, rows["scores"], analysis.scores.page
+    # With nothing left over for Q, the row number spreads the points out instead.
+    up = "q" if limits.q else "row"
+    points = np.array([(record["t2"], record[up]) for record in records], float)
+    top = 1.18 * np.maximum(points.max(axis=0), (limits.t2, limits.q or 0))
+    width, height = _FRAME.inner
+    anchors = (np.sqrt(points / top) * (width, -height) + (0, height))[None]
+    excess = page.excess[page.used]
+    worst = np.argsort(-excess, kind="stable")[: int(np.clip((excess > 1).sum(), 3, 12))]
+    names = [record["label"] or f"row {record['row']}" for record in records]
+    found = label_items(
+        Placer(_FRAME.inner, anchors[:, spaced(len(points), 300)]), anchors, names, worst[None], NEAR_SLOTS
+    )
+    named = [
+        each
+        | {
+            "x": points[item, 0],
+            "y": points[item, 1],
+            "i": records[item]["i"],
+            "colour": INK if excess[item] > 1 else MUTED,
+        }
+        for item, each in found.items()
+    ]
+    x, y = np.sqrt((limits.t2, limits.q or 0) / top) * (width, -height) + (0, height)
+    lines = [{"x": x, "x2": x, "y": 0, "y2": height, "text": "T² limit", "tx": x, "ty": -6, "align": "center"}]
+    if limits.q:
+        lines.append({"x": 0, "x2": width, "y": y, "y2": y, "text": "Q limit", "tx": 3, "ty": y - 5, "align": "left"})
+    beyond = f"datum.t2 > {limits.t2}" + (f" || datum.q > {limits.q}" if limits.q else "")
+    x_axis, y_axis = ({"format": "~s"} if end > 1e4 else {} for end in top)
+    encoding = axes([0, top[0]], [0, top[1]], x_axis, y_axis, "sqrt")
+    tip = "'T² ' + format(datum.t2, '.3~g') + ', Q ' + format(datum.q, '.3~g')"
+    layers = [
+        layer("limits", "rule", color=WARM, strokeDash=[4, 3], **pixels(x="x", x2="x2", y="y", y2="y2")),
+        dots(
+            analysis,
+            "scores",
+            f"({beyond} ? '{WARM}' : '{ACCENT}')",
+            tip,
+            "false",
+            let={"x": "datum.t2", "y": f"datum.{up}"},
+            encode=encoding,
+        ),
+        layer("limits", "text", color=WARM, **pixels(x="tx", y="ty", text="text", align="align")),
+        labels("datum.x", "datum.y", "0"),
+    ]
+    titles = ("'T²: how far along the pattern'", "'Q: how far off the pattern'" if limits.q else "'Row'")
+    return figure(
+        _FRAME, layers, {"scores": records, "limits": lines, "labels": named}, row_values(analysis), titles=titles
+    )

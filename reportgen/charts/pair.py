@@ -1,0 +1,139 @@
+"""The pair explorer. Every line and r is fitted beforehand; the chart only looks them up."""
+
+from typing import Any
+
+import numpy as np
+
+from reportgen.analysis.pipeline import Analysis
+from reportgen.analysis.straightening import Form
+from reportgen.charts.kit import (
+    Figure,
+    Frame,
+    Records,
+    axes,
+    expr,
+    figure,
+    layer,
+    placed,
+    round_ticks,
+    rounded,
+    tick_labels,
+)
+from reportgen.charts.points import GROUP_COLOUR, dots, row_values
+from reportgen.charts.theme import INK, fitted
+from reportgen.findings.naming import full_name
+from reportgen.findings.titles import strongest_pair
+from reportgen.wording import fixed
+
+_FRAME = Frame(380, left=62, top=28, right=14)
+
+
+def pair(analysis: Analysis, rows: dict[str, Records]) -> Figure | None:
+    if analysis.options.no_rows:
+        return None
+    lines, count = analysis.forms, len(analysis.shown)
+    forms = [_form(analysis, form) for form in lines.forms]
+    choices = [[variable] for variable in range(count)]
+    for position, form in enumerate(lines.forms[count:], count):
+        choices[form.variable].append(position)
+    low, high = np.array([form["domain"] for form in forms]).T
+    middle, span = (low + high) / 2, high - low
+    # A line is stored by its height at the middle of the axis, which a few digits can hold and an intercept's cannot.
+    heights = lines.intercept + lines.slope * middle[:, None]
+    slopes = rounded(lines.slope, np.abs(np.nan_to_num(lines.slope)), 4)
+    table = zip(rounded(lines.r), slopes, rounded(heights, span), middle.tolist(), strict=True)
+    fits = [
+        {"f": f, "r": r, "slope": slope, "height": height, "middle": at}
+        for f, (r, slope, height, at) in enumerate(table)
+    ]
+    for variable, counts in enumerate(analysis.correlations.pairs.count.astype(int).tolist()):
+        for position in choices[variable]:
+            fits[position]["n"] = counts
+
+    first, second = strongest_pair(analysis)
+    values = row_values(analysis) | {"vx": first, "vy": second, "kx": 0, "ky": 0, "forms": forms, "choices": choices}
+    derived = {
+        "fx": "choices[vx][kx < length(choices[vx]) ? kx : 0]",
+        "fy": "choices[vy][ky < length(choices[vy]) ? ky : 0]",
+    }
+    derived |= {"formX": "forms[fx]", "formY": "forms[fy]"}
+
+    def shaped(form: str, value: str) -> str:
+        bent = f"(pow({value} / {form}.pivot, {form}.power) - 1) / {form}.power"
+        return f"!isValid({form}.power) ? {value} : {form}.power == 0 ? log({value}) : {bent}"
+
+    def axis(form: str) -> dict[str, Any]:
+        return {
+            "values": expr(f"{form}.ticks"),
+            "tickCount": 20,
+            "labelExpr": f"{form}.labels[indexof({form}.ticks, datum.value)]",
+        }
+
+    def height(end: int) -> str:
+        return f"datum.height[fy] + datum.slope[fy] * (formX.domain[{end}] - datum.middle)"
+
+    equation = (
+        "!isValid(datum.r[fy]) ? 'Too few rows for a line' : formY.of + 'y' + formY.end + ' = ' + "
+        "format(datum.slope[fy], '.3~g') + ' ' + formX.of + 'x' + formX.end + (datum.intercept < 0 ? ' − ' : ' + ') + "
+        "format(abs(datum.intercept), abs(datum.intercept) < 1000 ? '.3~g' : ',.4~r') + "
+        "',  r = ' + format(datum.r[fy], '.2f') + ',  n = ' + format(datum.n[vy], ',')"
+    )
+    layers = [
+        dots(
+            analysis,
+            "values",
+            GROUP_COLOUR,
+            "format(datum.v[vx], ',~g') + ', ' + format(datum.v[vy], ',~g')",
+            "true",
+            where="isValid(datum.v[vx]) && isValid(datum.v[vy])",
+            let={"x": shaped("formX", "datum.v[vx]"), "y": shaped("formY", "datum.v[vy]")},
+            encode=axes(expr("formX.domain"), expr("formY.domain"), axis("formX"), axis("formY")),
+        ),
+        layer(
+            "fits",
+            "rule",
+            where="datum.f == fx && isValid(datum.r[fy])",
+            color=INK,
+            strokeWidth=1.3,
+            clip=True,
+            **placed("formX.domain[0]", height(0)),
+            **placed("formX.domain[1]", height(1), "2"),
+        ),
+        layer(
+            "fits",
+            "text",
+            where="datum.f == fx",
+            let={"intercept": "datum.height[fy] - datum.slope[fy] * datum.middle"},
+            text=expr(equation),
+            x=_FRAME.inner[0],
+            y=-12,
+            align="right",
+        ),
+    ]
+    data = {"values": rows["values"], "fits": fits}
+    return figure(_FRAME, layers, data, values, derived, ("formX.title", "formY.title"), x=first, y=second)
+
+
+def _form(analysis: Analysis, form: Form) -> dict[str, Any]:
+    cells, spread = analysis.page_values[:, form.variable], analysis.prepared.spread
+    low, high = float(np.fmin.reduce(cells)), float(np.fmax.reduce(cells))
+    variable, transform = int(analysis.shown[form.variable]), form.transform
+    if not high > low:
+        low, high = float(spread.low[variable]), float(spread.high[variable])
+    ticks, name = round_ticks(low, high), full_name(analysis, variable)
+    described: dict[str, Any]
+    if transform is None:
+        described = {"title": fitted(name, 300), "power": None, "of": "", "end": ""}
+        ends, places = np.array([low, high]), np.array(ticks)
+    else:
+        scale = "log scale" if transform.power is None else f"Box-Cox, λ = {fixed(transform.power)}"
+        described = {"title": f"{fitted(name, 180)} ({scale})", "power": transform.power or 0, "pivot": transform.pivot}
+        described |= {"of": "ln(" if transform.power is None else "BC(", "end": ")"}
+        ends = transform.apply(np.array([low, high]))
+        if high > 10 * low:
+            even = [transform.invert(each) for each in np.linspace(ends[0], ends[1], 7)[1:-1].tolist()]
+            ticks = sorted({float(f"{each:.1g}") for each in even if each > 0})
+        places = transform.apply(np.array(ticks))
+    margin = 0.05 * float(ends[1] - ends[0])
+    domain = [float(ends[0]) - margin, float(ends[1]) + margin]
+    return described | {"domain": domain, "ticks": places.tolist(), "labels": tick_labels(ticks)}

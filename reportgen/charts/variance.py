@@ -1,0 +1,123 @@
+"""The scree plot and the cumulative variance."""
+
+from typing import Any
+
+from reportgen.analysis.pipeline import Analysis
+from reportgen.analysis.retention import MOST
+from reportgen.charts.kit import Figure, Frame, Records, axes, expr, figure, layer, placed, round_ticks
+from reportgen.charts.theme import ACCENT, FAINT, INK, MUTED, WARM
+from reportgen.findings.naming import component
+from reportgen.wording import number, percent
+
+_FRAME = Frame(290, left=52, top=20)
+_BARS = 15
+
+
+def _components_axis(count: int) -> dict[str, Any]:
+    ticks = list(range(1, count + 1)) if count <= 20 else [1, *round_ticks(count / 12, count, 6)]
+    return {"values": ticks, "tickCount": len(ticks), "format": "d", "grid": False}
+
+
+def scree(analysis: Analysis, rows: dict[str, Records]) -> Figure:
+    pca, retention, stability = analysis.pca, analysis.retention, analysis.stability
+    count, total, noise = (
+        min(pca.rank, max(_BARS, retention.kept + 2), 60),
+        float(pca.eigenvalues.sum()),
+        retention.noise,
+    )
+    bars: Records = []
+    for index, (value, share) in enumerate(zip(pca.eigenvalues[:count].tolist(), pca.shares.tolist(), strict=False)):
+        tip = f"{component(index)}: {percent(share, 1)} of the variance\nEigenvalue {number(value)}"
+        bars.append({"x": index + 1, "y": share, "kept": index < retention.kept, "tip": tip})
+        if not stability.withheld and index < len(stability.eigenvalues):
+            bars[-1] |= dict(zip(("low", "high"), (stability.eigenvalues[index] / total).tolist(), strict=True))
+    tested = min(count, len(noise.line))
+    line = noise.line[:tested] / total
+    if analysis.prepared.filled_cells:
+        for bar, value in zip(bars, noise.observed.tolist(), strict=False):
+            bar["unfilled"] = max(value, 0) / total
+    top = 1.06 * max(float(line.max()), *(bar[key] for bar in bars for key in ("y", "high", "unfilled") if key in bar))
+    width = min(0.36, 0.09 * count)
+    layers = [
+        layer(
+            "bars",
+            "rect",
+            color=expr(f"datum.kept ? '{ACCENT}' : '{FAINT}'"),
+            tooltip=expr("datum.tip"),
+            **placed(f"datum.x - {width}", "datum.y"),
+            **placed(f"datum.x + {width}", "0", "2"),
+        ),
+        layer(
+            "bars",
+            "rule",
+            where="isValid(datum.low)",
+            color=INK,
+            **placed("datum.x", "datum.low"),
+            **placed("datum.x", "datum.high", "2"),
+        ),
+        layer(
+            "bars",
+            "rule",
+            where="isValid(datum.unfilled)",
+            color=INK,
+            **placed(f"datum.x - {width}", "datum.unfilled"),
+            **placed(f"datum.x + {width}", "datum.unfilled", "2"),
+        ),
+        layer(
+            "noise",
+            "line",
+            encode=axes([0.4, count + 0.6], [0, top], _components_axis(count), {"format": "~%"}),
+            color=WARM,
+            strokeDash=[4, 3],
+            strokeWidth=1.6,
+        ),
+        layer("key", "text", text="- - -  noise line", x=_FRAME.inner[0], y=-6, align="right", color=WARM),
+    ]
+    points = list(enumerate(line.tolist(), 1)) if tested > 1 else [(0.6, line[0]), (1.4, line[0])]
+    data: dict[str, Records] = {"bars": bars, "noise": [{"x": x, "y": float(y)} for x, y in points], "key": [{}]}
+    return figure(_FRAME, layers, data, titles=("'Component'", "'Share of variance'"), shown=count)
+
+
+def cumulative(analysis: Analysis, rows: dict[str, Records]) -> Figure:
+    pca, most = analysis.pca, analysis.retention.rules[MOST]
+    count = min(pca.rank, max(_BARS, most + most // 5))
+    totals = pca.shares.cumsum().tolist()
+    steps = [
+        {"x": k, "y": totals[k - 1], "tip": f"First {k}: {percent(totals[k - 1], 1)}", "marked": k == most}
+        for k in range(1, count + 1)
+        if k <= 60 or k == most or k % (count // 60) == 0
+    ]
+    encoding = axes([0.4, count + 0.6], [0, 1], _components_axis(count), {"format": "~%"})
+    layers = [
+        layer(
+            "target",
+            "rule",
+            color=MUTED,
+            strokeDash=[4, 3],
+            **placed("0.4", "0.9"),
+            **placed(f"{count + 0.6}", "0.9", "2"),
+        ),
+        layer("steps", "line", encode=encoding, color=ACCENT, strokeWidth=2),
+        layer(
+            "steps",
+            "point",
+            filled=True,
+            opacity=1,
+            color=ACCENT,
+            size=expr(f"datum.marked ? 90 : {30 if count <= 30 else 10}"),
+            tooltip=expr("datum.tip"),
+            **placed("datum.x", "datum.y"),
+        ),
+        layer(
+            "target",
+            "text",
+            text=expr("datum.text"),
+            dy=-10,
+            align="center",
+            fontWeight="bold",
+            color=ACCENT,
+            **placed("datum.x", "datum.y"),
+        ),
+    ]
+    target = [{"x": most, "y": totals[most - 1], "text": percent(totals[most - 1], 1)}]
+    return figure(_FRAME, layers, {"steps": steps, "target": target}, titles=("'Components'", "'Cumulative share'"))

@@ -1,0 +1,44 @@
+"""Formulas and options that a reader can act on."""
+
+import shlex
+from collections.abc import Iterable
+
+from reportgen.analysis.pipeline import Analysis
+from reportgen.analysis.redundancy import Redundant
+from reportgen.findings.naming import variable_name
+from reportgen.study import Study
+from reportgen.wording import MINUS, number
+
+
+def option(flag: str, values: Iterable[str]) -> str:
+    return shlex.join(word for value in values for word in (flag, value))
+
+
+def signed_terms(terms: Iterable[tuple[float, str]], digits: int = 3) -> list[str]:
+    """`0.68 × a`, `− b`, `+ 2` from (coefficient, name) pairs. The constant has no name."""
+    written: list[str] = []
+    for coefficient, name in terms:
+        size = number(abs(coefficient), digits)
+        term = f"{size} × {name}" if name and size != "1" else name or size
+        sign = (f"{MINUS} " if coefficient < 0 else "+ ") if written else MINUS * (coefficient < 0)
+        written += [sign + term] if coefficient or name else []
+    return written
+
+
+def formula(analysis: Analysis, each: Redundant, digits: int = 3) -> str:
+    terms = [(slope, variable_name(analysis, source)) for slope, source in zip(each.slopes, each.sources, strict=True)]
+    sign = "=" if each.r2 > 1 - 1e-9 else "≈"
+    return (
+        f"{variable_name(analysis, each.drop)} {sign} {' '.join(signed_terms([*terms, (each.intercept, '')], digits))}"
+    )
+
+
+def suggested_options(study: Study) -> str:
+    suggestions = study.review.suggestions
+    if len(suggestions) > 2:
+        return "--transform auto"
+    return transform_options({name: each.transform.kind for name, each in suggestions.items()})
+
+
+def transform_options(kinds: dict[str, str]) -> str:
+    return option("--transform", (f"{name}={kind}" for name, kind in kinds.items()))

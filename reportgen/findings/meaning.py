@@ -1,0 +1,123 @@
+"""What a component means, where the data can bear saying so."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen.analysis.pipeline import Analysis
+from reportgen.analysis.stability import STEADY
+from reportgen.arrays import Floats, Ints
+from reportgen.findings.naming import component, variable_name
+from reportgen.wording import listed, percent, spelled, strength
+
+_LEADING = 0.6  # of the largest weight
+_FEWEST_FOR_A_WEAK_STORY = 10
+
+
+@dataclass(frozen=True)
+class Meaning:
+    components: list[int]  # several when they are tied
+    kind: str  # "above noise", "stable" (though below it), "tied" or "unsupported"
+    headline: str  # short, without numbers
+    sentence: str
+    clause: str  # a shorter sentence, with no full stop
+
+
+def meanings(analysis: Analysis) -> list[Meaning]:
+    """One for each described component, or run of tied ones."""
+    above, stability = analysis.retention.noise.above, analysis.stability
+    found = []
+    for run in stability.ties:
+        first = run[0]
+        if first >= analysis.described:
+            break
+        steady = above and len(run) == 1 and stability.steadiness[first] >= STEADY
+        if first < above and len(run) > 1:
+            found.append(_tied(analysis, run))
+        elif first < above or (steady and analysis.pca.rows >= _FEWEST_FOR_A_WEAK_STORY):
+            found.append(_single(analysis, first, first < above))
+        else:
+            found.append(_unsupported([k for k in run if k < analysis.described], bool(above)))
+    return found
+
+
+def _unsupported(run: list[int], any_above: bool) -> Meaning:
+    names, many = listed(map(component, run)), len(run) > 1
+    why = "neither above noise nor shown to be stable" if any_above else "not above noise"
+    clause = f"{names} {'are' if many else 'is'} {why}, so {'they are' if many else 'it is'} not interpreted"
+    return Meaning(run, "unsupported", clause, clause + ".", clause)
+
+
+def _leaders(analysis: Analysis, index: int) -> Ints:
+    """The variables that may be named, largest first."""
+    weight = np.abs(analysis.pca.eigenvectors[:, index])
+    sure = np.abs(analysis.pca.correlations[:, index]) > min(2 / np.sqrt(analysis.pca.rows), 0.7)
+    if (spans := analysis.stability.loadings) is not None:
+        sure[analysis.shown] = spans[:, index].prod(axis=1) > 0
+    leaders = np.flatnonzero(sure & (weight >= _LEADING * weight.max()))
+    return leaders[np.argsort(-weight[leaders], kind="stable")]
+
+
+def _single(analysis: Analysis, index: int, above_noise: bool) -> Meaning:
+    pca, leaders = analysis.pca, _leaders(analysis, index)
+    name, share = component(index), percent(pca.shares[index])
+    if not len(leaders):
+        clause = f"{name} ({share}) has no variable whose part in it is certain"
+        return Meaning([index], "unsupported", clause, clause + ".", clause)
+    r = pca.correlations[:, index]
+    sides = [side for side in (leaders[r[leaders] > 0], leaders[r[leaders] < 0]) if len(side)]
+
+    def predicate(most: int, with_numbers: bool) -> str:
+        parts = [_named(analysis, side, most) + (f" ({_span(r[side])})" if with_numbers else "") for side in sides]
+        if len(parts) == 2:
+            return f"contrasts {parts[0]} with {parts[1]}"
+        if len(leaders) == 1 and pca.eigenvectors[leaders[0], index] ** 2 > 0.5:
+            return f"is mostly {parts[0]}"
+        return f"{'rises' if r[leaders[0]] > 0 else 'falls'} with {parts[0]}"
+
+    subject = f"{name} ({share})" if above_noise else f"{name} ({share}), below the noise line but stable,"
+    most = 3 if len(sides) == 2 else 4
+    if len(sides) == 2 and len(leaders) > 2 and analysis.axis is None:
+        # One name a side, so that a title stays short.
+        ends = " with ".join(variable_name(analysis, int(side[0])) for side in sides)
+        gist = f"contrasts {ends}, among others"
+    else:
+        gist = predicate(2, False)
+    return Meaning(
+        [index],
+        "above noise" if above_noise else "stable",
+        f"{name} {gist}",
+        f"{subject} {predicate(most, True)}.",
+        f"{subject} {gist}",
+    )
+
+
+def _tied(analysis: Analysis, run: list[int]) -> Meaning:
+    pca = analysis.pca
+    run = [index for index in run if index < pca.components]
+    weight = (pca.loadings[:, run] ** 2).sum(axis=1)
+    leaders = np.argsort(-weight, kind="stable")[: int((weight >= _LEADING * weight.max()).sum())]
+    names = listed(map(component, run)) if len(run) <= 3 else f"{component(run[0])} to {component(run[-1])}"
+    space = "plane" if len(run) == 2 else f"space of {spelled(len(run), 'dimension')}"
+    opening = f"{names} ({percent(pca.shares[run].sum())} together) are nearly tied, so read them as one {space}"
+    sentence = f"{opening}, in which {_named(analysis, leaders, 4)} {'weighs' if len(leaders) == 1 else 'weigh'} most."
+    return Meaning(run, "tied", f"{names} form one {space}", sentence, opening)
+
+
+def _named(analysis: Analysis, variables: Ints, most: int) -> str:
+    if analysis.axis is None or len(variables) <= most:
+        return listed((variable_name(analysis, j) for j in variables[: most + 1].tolist()), most, len(variables))
+    # Along a spectrum, name stretches and not single wavelengths.
+    ordered = np.sort(variables)
+    runs = sorted(np.split(ordered, np.flatnonzero(np.diff(ordered) > 3) + 1), key=len, reverse=True)
+    bands = [band(analysis, int(run[0]), int(run[-1])) for run in sorted(runs[:2], key=lambda run: run[0])]
+    return listed([*bands, *([spelled(len(runs) - 2, "narrower band")] if len(runs) > 2 else [])])
+
+
+def band(analysis: Analysis, first: int, last: int) -> str:
+    return variable_name(analysis, first) + ("" if first == last else f" to {variable_name(analysis, last)}")
+
+
+def _span(r: Floats) -> str:
+    weakest, strongest = (strength(float(r[end(np.abs(r))])) for end in (np.argmin, np.argmax))
+    return f"r = {weakest}" if weakest == strongest else f"r = {weakest} to {strongest}"

@@ -1,0 +1,53 @@
+"""How variables, rows and components are called in sentences and figures."""
+
+import math
+
+from reportgen.analysis.model import Cause
+from reportgen.analysis.pipeline import Analysis
+from reportgen.analysis.transforms import Transform
+from reportgen.wording import fixed, number, shortened
+
+_IN_SENTENCE = 48
+_WORDS = {"log": "log", "log1p": "log1p", "sqrt": "square root", "boxcox": "Box-Cox", "yeojohnson": "Yeo-Johnson"}
+
+
+def component(index: int) -> str:
+    return f"PC{index + 1}"
+
+
+def shaped(name: str, transform: Transform | None) -> str:
+    return f"{transform.kind}({name})" if transform else name
+
+
+def full_name(analysis: Analysis, variable: int) -> str:
+    name = analysis.variables[variable]
+    return shaped(name, analysis.prepared.recipe.transforms.get(name))
+
+
+def brief(name: str) -> str:
+    return shortened(name, _IN_SENTENCE)
+
+
+def variable_name(analysis: Analysis, variable: int) -> str:
+    return brief(full_name(analysis, variable))
+
+
+def row_name(label: str, row: int) -> str:
+    """A label that is only digits would pass for a count or a row number."""
+    if not label:
+        return f"row {row}"
+    return f"“{label}”" if label.isdecimal() else brief(label)
+
+
+def cause_text(cause: Cause) -> str:
+    """`mass is 950, against an expected 412`, with digits enough to tell the two apart."""
+    if not math.isfinite(cause.expected):
+        return f"{brief(cause.variable)} is {number(cause.value, 4)}"
+    digits = next((n for n in range(3, 15) if number(cause.value, n - 1) != number(cause.expected, n - 1)), 3)
+    against = "an expected" if cause.given_others else "an average of"
+    value, expected = number(cause.value, digits + 1), number(cause.expected, digits)
+    return f"{brief(cause.variable)} is {value}, against {against} {expected}"
+
+
+def transform_name(transform: Transform) -> str:
+    return _WORDS[transform.kind] + ("" if transform.power is None else f" (λ = {fixed(transform.power)})")

@@ -1,0 +1,96 @@
+"""The lines of Python and of R that give the report's numbers."""
+
+import json
+from dataclasses import dataclass
+
+from reportgen.options import Options, analysis_options
+from reportgen.study import Study
+
+_MOST_NAMES = 40
+_FUNCTIONS = ("log", "log1p", "sqrt")
+
+
+@dataclass(frozen=True)
+class Snippets:
+    python: str
+    r: str
+
+
+def snippets(study: Study) -> Snippets:
+    python, r = _direct(study) or _through_reportgen(study)
+    scaled = study.options.scale
+    python += [
+        "Z = (X - X.mean()) / X.std(ddof=1)" if scaled else "Z = X - X.mean()",
+        f'pca = PCA(n_components={study.analysis.pca.components}, svd_solver="full").fit(Z)',
+        "eigenvalues, eigenvectors = pca.explained_variance_, pca.components_.T",
+        "scores = pca.transform(Z)",
+    ]
+    r += [
+        f"pca <- prcomp(X, scale. = {str(scaled).upper()})",
+        "eigenvalues <- pca$sdev^2; eigenvectors <- pca$rotation; scores <- pca$x",
+    ]
+    return Snippets("\n".join(["from sklearn.decomposition import PCA", *python]), "\n".join(r))
+
+
+def _quoted(text: str) -> str:
+    """A string literal that Python and R read alike."""
+    return json.dumps(text, ensure_ascii=False)
+
+
+def _direct(study: Study) -> tuple[list[str], list[str]] | None:
+    """Lines that need no reportgen, where the file is plain enough for both languages' own readers."""
+    table, prepared = study.table, study.analysis.prepared
+    how, recipe = table.reading, prepared.recipe
+    used = set(recipe.variables)
+    chosen = [column for column, name in enumerate(table.names) if name in used]
+    rest = [column for column, name in enumerate(table.names) if name not in used]
+    transforms = {name: each.kind for name, each in recipe.transforms.items() if name in used}
+    untidy = (
+        how.skipped or how.blank_lines or how.transposed or table.stand_ins or table.join or table.census.oddities.found
+    )
+    changed = study.selection or prepared.filled_cells or recipe.total or set(transforms.values()) - set(_FUNCTIONS)
+    plain = how.format == "text" and how.delimiter in (",", ";", "\t") and how.encoding == "utf-8" and how.header
+    spelled = (
+        table.census.oddities.spelled
+        or set(how.missing_codes) - {"NA"}
+        or how.padded
+        or how.renamed
+        or study.options.names
+    )
+    if untidy or changed or spelled or not plain or len(study.files) > 1 or study.files == ["stdin"]:
+        return None
+    if min(len(chosen), len(rest)) > _MOST_NAMES or len(transforms) > 6:
+        return None
+    file, delimiter, decimal = (_quoted(text or "") for text in (study.files[0], how.delimiter, how.decimal))
+    usual = (how.delimiter, how.decimal) == (",", ".")
+    by_name = len(chosen) <= _MOST_NAMES
+    names = ", ".join(_quoted(table.names[column]) for column in (chosen if by_name else rest))
+    python = [
+        *(["import numpy as np"] if transforms else []),
+        "import pandas as pd\n",
+        f"table = pd.read_csv({file}{'' if usual else f', sep={delimiter}, decimal={decimal}'})",
+        f"X = table[[{names}]].dropna()" if by_name else f"X = table.drop(columns=[{names}]).dropna()",
+        *(f"X[{_quoted(name)}] = np.{kind}(X[{_quoted(name)}])" for name, kind in transforms.items()),
+    ]
+    r = [
+        f"table <- read.csv({file}{'' if usual else f', sep = {delimiter}, dec = {decimal}'}, check.names = FALSE)",
+        f"X <- na.omit(table[c({names})])" if by_name else f"X <- na.omit(table[setdiff(names(table), c({names}))])",
+        *(f"X[[{_quoted(name)}]] <- {kind}(X[[{_quoted(name)}]])" for name, kind in transforms.items()),
+    ]
+    return python, r
+
+
+def _through_reportgen(study: Study) -> tuple[list[str], list[str]]:
+    defaults = Options().for_record()
+    given = analysis_options(study.options.for_record())
+    keywords = [f"{name}={value!r}" for name, value in given.items() if value != defaults[name] and name != "no_rows"]
+    source = repr(study.files) if len(study.files) > 1 else _quoted(study.files[0])
+    python = [
+        "import reportgen\n",
+        "# The table as it was analysed: read, selected, transformed and filled.",
+        f"X = reportgen.prepare({', '.join(['frame' if study.size is None else source, *keywords])})",
+    ]
+    return python, [
+        '# First, in Python: X.to_csv("prepared.csv", index=False)',
+        'X <- read.csv("prepared.csv", check.names = FALSE)',
+    ]

@@ -1,0 +1,1 @@
+"""View models, static SVG and Jinja: everything between the findings and the finished HTML."""

@@ -1,0 +1,106 @@
+"""Draw Vega-Lite specs to SVG in a second process.
+
+vl-convert holds the GIL and takes 0.4 s to start, so only another process can work beside the analysis.
+This file is also that process's script, and so imports nothing heavy.
+"""
+
+import atexit
+import functools
+import os
+import signal
+import struct
+import subprocess
+import sys
+import threading
+from collections import deque
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import IO
+
+_HEADER = struct.Struct("<Q")
+_WARM_UP = """{"data": {"values": [{"a": 1}]}, "layer": [{"mark": "point", "encoding": {"x": {"field": "a",
+"type": "quantitative"}}}, {"mark": "text"}], "config": {"axis": {"labels": false, "title": null}}}"""
+
+
+class RenderError(RuntimeError):
+    pass
+
+
+class Renderer:
+    def __init__(self) -> None:
+        # -P keeps this package's own modules from shadowing the standard library's.
+        command = [sys.executable, "-P", __file__]
+        self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, pipesize=1 << 20)
+        self._waiting: deque[Future[str]] = deque()
+        self._sender = ThreadPoolExecutor(1)
+        self._lock = threading.Lock()
+        self.alive = True
+        threading.Thread(target=self._receive, daemon=True).start()
+        atexit.register(self._process.kill)
+
+    def draw(self, spec: str) -> "Future[str]":
+        svg: Future[str] = Future()
+        with self._lock:
+            if not self.alive:
+                raise RenderError("The chart renderer has stopped.")
+            self._waiting.append(svg)
+            self._sender.submit(_send, self._process.stdin, spec)
+        return svg
+
+    def _receive(self) -> None:
+        while (answer := _read(self._process.stdout)) is not None:
+            if answer.startswith("<svg"):
+                self._waiting.popleft().set_result(answer)
+            else:
+                self._waiting.popleft().set_exception(RenderError(answer))
+        with self._lock:
+            self.alive = False
+        for svg in self._waiting:
+            svg.set_exception(RenderError("The chart renderer has stopped."))
+
+
+def shared() -> Renderer:
+    """This process's renderer, started on first use and again if it has died."""
+    if not _for_process(os.getpid()).alive:
+        _for_process.cache_clear()
+    return _for_process(os.getpid())
+
+
+@functools.cache
+def _for_process(pid: int) -> Renderer:
+    return Renderer()
+
+
+def _send(stream: IO[bytes] | None, message: str) -> None:
+    assert stream
+    encoded = message.encode()
+    stream.write(_HEADER.pack(len(encoded)) + encoded)
+    stream.flush()
+
+
+def _read(stream: IO[bytes] | None) -> str | None:
+    assert stream
+    header = stream.read(_HEADER.size)
+    return stream.read(*_HEADER.unpack(header)).decode() if len(header) == _HEADER.size else None
+
+
+def _serve() -> None:
+    # Ctrl-C is for the parent. This process ends when its input does.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    answers = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    import vl_convert
+
+    vl_convert.vegalite_to_svg(_WARM_UP)
+    while (spec := _read(sys.stdin.buffer)) is not None:
+        try:
+            answer = vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
+        except ValueError as error:
+            answer = str(error)
+        try:
+            _send(answers, answer)
+        except BrokenPipeError:
+            os._exit(0)
+
+
+if __name__ == "__main__":
+    _serve()

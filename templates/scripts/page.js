@@ -1,0 +1,26 @@
+// What the page was built with, and small helpers for its elements.
+
+export const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+
+const stored = (id) => JSON.parse(document.getElementById(id).textContent);
+export const charts = stored('reportgen-charts');
+export const cells = stored('reportgen-cells');
+
+export const dataOf = (figure, name) => charts.sets[charts.data[figure]?.[name]] ?? [];
+export const valueOf = (figure, name) => charts.specs[figure].params?.find((param) => param.name === name)?.value;
+
+// Every row in the page, by its `i`, and those of them that have scores.
+export const rows = dataOf('pair', 'values');
+export const scoredRows = dataOf('biplot', 'scores');
+for (const row of scoredRows) row.v = rows[row.i].v;
+
+export function formatter(options) {
+  const format = new Intl.NumberFormat('en', { signDisplay: 'negative', ...options });
+  return (value) => format.format(value).replace('-', '−');
+}
+
+export function element(tag, properties = {}, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
