@@ -1,0 +1,98 @@
+"""Build a report from data."""
+
+import datetime
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Unpack
+
+from reportgen import renderer
+from reportgen.analysis.scoring import Keep
+from reportgen.api.frames import every_row_frame
+from reportgen.api.keywords import Keywords
+from reportgen.api.publishing import stem
+from reportgen.api.report import Report, load
+from reportgen.archive.packing import to_element
+from reportgen.archive.record import make_record
+from reportgen.dataset import Progress, no_progress
+from reportgen.errors import OptionError
+from reportgen.options import Options, analysis_options
+from reportgen.study import Study, conduct
+from reportgen.tables.dialect import encoding_of
+from reportgen.tables.reader import Data, blaming, paths_of
+from reportgen.tables.source import hash_later
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def build(data: Data, **options: Unpack[Keywords]) -> Report:
+    """Analyse a DataFrame or a file, and return its report. Several paths are parts of one table.
+
+    The keywords are the CLI's options, with underscores: `group="species"`, `drop_row=[3, 7]`, `scale=False`.
+    Raises `ReportgenError`, whose message names the cause and the fix.
+    """
+    return make_report(data, resolve(options, data), no_progress, "scores")[0]
+
+
+def prepare(data: Data, **options: Unpack[Keywords]) -> "pd.DataFrame":
+    """The table that the PCA sees: read, selected, transformed and filled, but not yet centred or scaled."""
+    analysis = conduct(data, resolve(options, data), keep="values").analysis
+    return every_row_frame(analysis.scores.every_row, analysis.variables)
+
+
+def resolve(keywords: Mapping[str, Any], data: Data) -> Options:
+    """The options for this data, with those of `like` beneath the ones given."""
+    given = {name: value for name, value in keywords.items() if value is not None}
+    paths = paths_of(data)
+    if len(paths) > 1:
+        given["combine"] = True
+    if (like := given.pop("like", None)) is None:
+        return Options.of(given)
+    earlier = load(like).record
+    inherited = analysis_options(earlier["options"])
+    # Row 17 of other data is another row.
+    if inherited["drop_row"] and not (
+        len(paths) == 1 and paths[0].is_file() and hash_later(paths[0]).result() == earlier["source"]["sha256"]
+    ):
+        inherited["drop_row"] = None
+    if inherited["metadata"] and paths:
+        inherited["metadata"] = paths[0].with_name(inherited["metadata"])
+    return Options.of(inherited | given)
+
+
+def make_report(data: Data, options: Options, progress: Progress, keep: Keep) -> tuple[Report, Study]:
+    renderer.shared()
+    from reportgen.page.document import render
+    from reportgen.page.gallery import Gallery
+
+    notes, created, gallery = _notes(options), _now(), Gallery()
+    study = conduct(data, options, progress, "summaries" if options.no_rows else keep, gallery.start)
+    title = options.title or stem(study.files[0])
+    html = render(study, gallery, title, created, notes, to_element(make_record(study, title, created)))
+    inputs = [*paths_of(data), *(Path(each) for each in (options.notes, options.metadata) if each)]
+    report = Report(
+        html.encode(errors="replace"), inputs=inputs, figures=gallery.figures, every_row=study.analysis.scores.every_row
+    )
+    return report, study
+
+
+def _notes(options: Options) -> str | None:
+    if options.notes is None:
+        return None
+    with blaming([Path(options.notes)]):
+        raw = Path(options.notes).read_bytes()
+        return raw.decode(encoding_of(raw)).lstrip("\ufeff")
+
+
+def _now() -> str:
+    pinned = os.environ.get("SOURCE_DATE_EPOCH")
+    try:
+        moment = (
+            datetime.datetime.fromtimestamp(int(pinned), datetime.UTC)
+            if pinned
+            else datetime.datetime.now(datetime.UTC)
+        )
+    except (ValueError, OverflowError, OSError):
+        raise OptionError(f"SOURCE_DATE_EPOCH is {pinned!r}. Set it to a number of seconds since 1970.") from None
+    return moment.strftime("%Y-%m-%dT%H:%M:%SZ")

@@ -1,0 +1,66 @@
+"""The index page of a folder of reports, made from the reports alone."""
+
+import base64
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import quote
+
+from markupsafe import Markup
+
+from reportgen import files
+from reportgen.archive.packing import figure_png, from_page, is_report, read_report
+from reportgen.errors import ReportgenError
+from reportgen.page.environment import asset, environment
+
+NAME = "index.html"
+
+
+@dataclass(frozen=True)
+class Entry:
+    link: str
+    title: str
+    rows: int
+    variables: int
+    megabytes: float
+    date: str
+    finding: str
+    thumbnail: str
+
+
+def is_index(start: bytes) -> bool:
+    return b'<meta name="generator" content="reportgen index">' in start
+
+
+def write_index(folder: Path, force: bool) -> tuple[Path, list[str]]:
+    """Its path, and the errors of the reports that could not be read."""
+    if not folder.is_dir():
+        raise ReportgenError(f"There is no folder {folder}. Give the one that holds the reports.")
+    files.check_target(folder / NAME, [], is_index, force)
+    entries, problems = [], []
+    for path in sorted(folder.iterdir()):
+        if path.suffix.lower() in (".html", ".htm") and path.name != NAME and path.is_file():
+            try:
+                content = read_report(path)
+                if is_report(content[:2048]):
+                    entries.append(_entry(path, content.decode(errors="replace")))
+            except ReportgenError as error:
+                problems.append(str(error))
+    if not entries and not problems:
+        raise ReportgenError(f"{folder} holds no reports. Make some with: reportgen DATA... -o {folder}")
+    styles = Markup(asset("styles/base.css") + asset("styles/index.css"))
+    files.write(folder / NAME, environment().get_template(NAME).render(entries=entries, styles=styles).encode())
+    return folder / NAME, problems
+
+
+def _entry(path: Path, page: str) -> Entry:
+    record = from_page(page, str(path))
+    return Entry(
+        link=quote(path.name, errors="surrogateescape"),
+        title=record["title"],
+        rows=record["pca"]["rows_used"],
+        variables=len(record["pca"]["variables"]),
+        megabytes=path.stat().st_size / 1e6,
+        date=record["created"][:10],
+        finding=record["findings"][0]["text"],
+        thumbnail=base64.b64encode(figure_png(page, "biplot", 1)).decode(),
+    )

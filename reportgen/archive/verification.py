@@ -1,0 +1,77 @@
+"""Say how a repeated analysis differs from a saved one."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from reportgen.archive.packing import Record
+from reportgen.findings.naming import row_name
+from reportgen.wording import listed, number
+
+_TOLERANCE = 1e-6
+_RESULTS = {
+    ("pca", "eigenvalues"): "The eigenvalues",
+    ("pca", "eigenvectors"): "The eigenvectors",
+    ("pca", "center"): "The centres",
+    ("pca", "scale"): "The scales",
+    ("correlation", "pearson"): "The correlations",
+}
+
+
+def differences(saved: Record, fresh: Record) -> Iterator[str]:
+    if saved["source"]["sha256"] != fresh["source"]["sha256"]:
+        hashes = (each["source"]["sha256"][:12] for each in (fresh, saved))
+        yield "The data is not the report's source: its SHA-256 hash starts {}, and the report's {}.".format(*hashes)
+    counts = {"rows read": ("source", "rows"), "rows used": ("pca", "rows_used"), "components kept": ("pca", "kept")}
+    for what, (part, key) in counts.items():
+        if saved[part][key] != fresh[part][key]:
+            yield f"The number of {what} was {saved[part][key]:,} and is now {fresh[part][key]:,}."
+    yield from _columns(saved["columns"], fresh["columns"])
+    if saved["pca"]["variables"] != fresh["pca"]["variables"]:
+        yield "The variables analysed are not the same, or not in the same order."
+        return
+    for (part, key), what in _RESULTS.items():
+        if (gap := _gap(saved[part][key], fresh[part][key])) > _TOLERANCE:
+            yield f"{what} differ" + (
+                f", by up to {number(100 * gap, 2)}% of the largest." if np.isfinite(gap) else " in number."
+            )
+    before, now = ({row["number"]: row for row in each["rows"] or []} for each in (saved, fresh))
+    gaps = {
+        at: _gap(row["scores"], now[at]["scores"], saved["pca"]["eigenvalues"][0] ** 0.5)
+        for at, row in before.items()
+        if at in now
+    }
+    if gaps and max(gaps.values()) > 10 * _TOLERANCE:
+        worst = max(gaps, key=gaps.__getitem__)
+        yield f"The scores differ, most of all for {row_name(before[worst]['label'] or '', worst)}."
+    if renamed := [str(at) for at in gaps if before[at]["label"] != now[at]["label"]]:
+        yield f"The label differs in row {listed(renamed)}."
+    groups = [{each["column"]: each["eta2"] for each in record["groups"]} for record in (saved, fresh)]
+    if regrouped := [
+        repr(name) for name, eta2 in groups[0].items() if _gap(eta2, groups[1].get(name, []), 1) > _TOLERANCE
+    ]:
+        yield f"The separation of the groups differs for {listed(regrouped)}."
+
+
+def _columns(saved: list[dict[str, Any]], fresh: list[dict[str, Any]]) -> Iterator[str]:
+    before, now = ({column["name"]: column for column in each} for each in (saved, fresh))
+    for names, what in ((before.keys() - now.keys(), "gone"), (now.keys() - before.keys(), "new")):
+        if names:
+            yield f"Columns that are {what}: {listed(map(repr, sorted(names)))}."
+    changed = [
+        repr(name)
+        for name, column in before.items()
+        if name in now
+        and (column["count"] != now[name]["count"] or _gap([column["mean"]], [now[name]["mean"]]) > 1e-11)
+    ]
+    if changed:
+        yield f"Values changed in {listed(changed)}: the count or the mean is not the same."
+
+
+def _gap(saved: Any, fresh: Any, size: float = 0) -> float:
+    """The largest difference, as a share of `size` or else of the largest saved value."""
+    before, now = (np.nan_to_num(np.array(each, np.float64)) for each in (saved, fresh))
+    if before.shape != now.shape:
+        return np.inf
+    return float(np.abs(before - now).max(initial=0) / (size or np.abs(before).max(initial=0) or 1))

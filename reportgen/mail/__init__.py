@@ -1,0 +1,1 @@
+"""A report as an email: compose it, and send it."""

@@ -1,0 +1,50 @@
+"""What a file from `reportgen project` says, for the top of a mail."""
+
+import csv
+from collections import Counter
+from dataclasses import dataclass
+from heapq import nlargest
+from pathlib import Path
+
+from reportgen.archive.packing import Record
+from reportgen.errors import ReportgenError
+from reportgen.findings.naming import brief, row_name
+from reportgen.wording import agree, counted, listed, percent
+
+
+@dataclass(frozen=True)
+class Outcome:
+    headline: str
+    details: list[str]
+
+
+def outcome(path: Path, record: Record) -> Outcome:
+    limits, rows, filled, flagged = record["pca"]["limits"], 0, 0, []
+    try:
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            for line in csv.DictReader(file):
+                rows, filled = rows + 1, filled + (int(line["filled"]) > 0)
+                if line["outlier"].lower() == "true":
+                    excess = max(float(line["t2"]) / limits["t2"], float(line["q"]) / limits["q"] if limits["q"] else 0)
+                    flagged.append((excess, row_name(line["label"], int(line["row"])), brief(line["cause"])))
+    except OSError as error:
+        raise ReportgenError(f"{path}: {error.strerror}. Give the file that `reportgen project` wrote.") from None
+    except (KeyError, ValueError, TypeError, csv.Error):
+        raise ReportgenError(f"{path} is not a file of scores. Make one with `reportgen project`.") from None
+
+    count, details = len(flagged), []
+    headline = f"{count:,} of {counted(rows, 'new row')} {agree(count, 'is', 'are')} outside the limits"
+    if flagged:
+        usual, before = record["pca"]["outlier_count"], record["pca"]["rows_used"]
+        details.append(
+            f"That is {percent(count / rows)}, against {usual:,} of {counted(before, 'row')} in the baseline."
+        )
+        causes = Counter(cause for _, _, cause in flagged if cause).most_common(3)
+        blamed = listed(f"{cause} ({counted(times, 'row')})" for cause, times in causes)
+        details += [f"The {agree(len(causes), 'variable', 'variables')} most out of line: {blamed}."] * bool(causes)
+        details.append(f"Farthest out: {listed(name for _, name, _ in nlargest(3, flagged))}.")
+    else:
+        headline = f"All {rows:,} new rows are within the limits" if rows > 1 else "The new row is within the limits"
+    if filled:
+        details.append(f"{counted(filled, 'row')} had gaps, which were filled before scoring.")
+    return Outcome(headline, details)
