@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from reportgen.analysis.moments import Spread
-from reportgen.analysis.recipe import Recipe
+from reportgen.analysis.recipe import Recipe, RowTotal
 from reportgen.analysis.survey import Survey
 from reportgen.analysis.transforms import Transform, fitted
 from reportgen.arrays import Floats, Ints, Mask
@@ -41,7 +41,17 @@ def usable(values: Floats, gaps_allowed: int) -> Mask:
 
 def prepare(data: Dataset, survey: Survey, options: Options, kinds: dict[str, str]) -> Preparation:
     """`kinds` gives the transform that is asked for, by variable."""
-    recipe, spread = _recipe(data, survey, options, kinds)
+    prepared = _prepare(data, survey, options, kinds, slice(None))
+    recipe, sample = prepared.recipe, survey.sample
+    if prepared.rows_used == data.rows or all(each.power is None for each in recipe.transforms.values()):
+        return prepared
+    # Powers are fitted to the rows that are analysed, which are known only now.
+    used = usable(recipe.apply(sample.values, sample.numbers), prepared.gaps_allowed)
+    return _prepare(data, survey, options, kinds, used)
+
+
+def _prepare(data: Dataset, survey: Survey, options: Options, kinds: dict[str, str], rows: Mask | slice) -> Preparation:
+    recipe, spread = _recipe(data, survey, options, kinds, rows)
     set_aside: dict[str, str] = {}
 
     def drop(columns: Mask, why: str) -> None:
@@ -69,10 +79,12 @@ def prepare(data: Dataset, survey: Survey, options: Options, kinds: dict[str, st
         drop(~used.varies, CONSTANT_LATER)
 
 
-def _recipe(data: Dataset, survey: Survey, options: Options, kinds: dict[str, str]) -> tuple[Recipe, Spread]:
+def _recipe(
+    data: Dataset, survey: Survey, options: Options, kinds: dict[str, str], rows: Mask | slice
+) -> tuple[Recipe, Spread]:
     sample, width = survey.sample, len(data.variables)
-    total = float(np.median(np.nansum(sample.values, axis=1))) if options.normalise else None
-    if total is not None and total <= 0:
+    total = RowTotal.median_of(sample.values, survey.spread.centre) if options.normalise else None
+    if total is not None and total.target <= 0:
         raise ReportgenError("--normalise total is for counts, but half of the rows sum to zero or less.")
     recipe = Recipe(data.variables, np.arange(width), total, {})
     if kinds:
@@ -81,7 +93,7 @@ def _recipe(data: Dataset, survey: Survey, options: Options, kinds: dict[str, st
         for column, name in enumerate(data.variables):
             if kind := kinds.get(name):
                 # The pass below names any rows that the transform cannot take.
-                cells = values[:, column]
+                cells = values[rows, column]
                 transforms[name] = fitted(kind, cells[~Transform(kind).outside(cells)])
         recipe = replace(recipe, transforms=transforms)
     if not recipe.changes_values:

@@ -15,10 +15,28 @@ _DOMAINS = {"log": "above 0", "boxcox": "above 0", "log1p": "above −1", "sqrt"
 
 
 @dataclass(frozen=True)
+class RowTotal:
+    """Scales each row to one total, over all inputs."""
+
+    target: float
+    shares: Floats  # of a typical row's total, by input
+
+    @classmethod
+    def median_of(cls, values: Floats, means: Floats) -> "RowTotal":
+        shares = ratio(means, float(means.sum()), 0)
+        return cls(float(np.median(np.nan_to_num(cls(1, shares).totals(values)))), shares)
+
+    def totals(self, values: Floats) -> Floats:
+        """A gap counts for its usual share, or else a row would be inflated for what it lacks."""
+        gaps = np.isnan(values)
+        return ratio(np.nansum(values, axis=1), ~gaps @ self.shares) if gaps.any() else values.sum(axis=1)
+
+
+@dataclass(frozen=True)
 class Recipe:
     inputs: list[str]
     keep: Ints  # positions among the inputs
-    total: float | None  # each row is scaled to this sum, over all inputs
+    total: RowTotal | None
     transforms: dict[str, Transform]
 
     @cached_property
@@ -41,7 +59,7 @@ class Recipe:
         return replace(self, keep=self.keep[variables])
 
     def row_factors(self, values: Floats) -> Floats:
-        return np.ones(len(values)) if self.total is None else ratio(self.total, np.nansum(values, axis=1))
+        return np.ones(len(values)) if self.total is None else ratio(self.total.target, self.total.totals(values))
 
     def apply(self, values: Floats, numbers: Ints) -> Floats:
         """`numbers` are the rows' own, to name them if they cannot be transformed."""

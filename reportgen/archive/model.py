@@ -8,7 +8,7 @@ from reportgen.analysis.filling import Filler
 from reportgen.analysis.limits import Limits
 from reportgen.analysis.model import Model
 from reportgen.analysis.pca import Pca
-from reportgen.analysis.recipe import Recipe
+from reportgen.analysis.recipe import Recipe, RowTotal
 from reportgen.analysis.transforms import Transform
 from reportgen.archive.packing import Record
 from reportgen.arrays import Floats
@@ -20,7 +20,12 @@ def model_entries(model: Model, has_filled: bool, private: bool) -> tuple[dict[s
     kept = set(recipe.variables)
     normalise = None
     if recipe.total is not None:
-        normalise = {"total": recipe.total, "also_summed": [name for name in recipe.inputs if name not in kept]}
+        others = np.setdiff1d(np.arange(len(recipe.inputs)), recipe.keep)
+        normalise = {
+            "total": recipe.total.target,
+            "also_summed": [recipe.inputs[column] for column in others.tolist()],
+            "shares": recipe.total.shares[np.append(recipe.keep, others)],
+        }
     imputation: dict[str, Any] | None = None
     if has_filled:
         # The bounds are each variable's extremes, which are single rows' values.
@@ -59,13 +64,15 @@ def pca_of(record: Record) -> Pca:
 
 def model_of(record: Record) -> Model:
     saved, pca = record["pca"], pca_of(record)
-    normalise, filling = saved["normalise"] or {"total": None, "also_summed": []}, saved["imputation"]
+    normalise, filling = saved["normalise"], saved["imputation"]
     transforms = {
         name: Transform(each["kind"], each["lambda"], each.get("pivot", 1.0))
         for name, each in record["transforms"]["applied"].items()
     }
     variables = saved["variables"]
-    recipe = Recipe(variables + normalise["also_summed"], np.arange(len(variables)), normalise["total"], transforms)
+    total = normalise and RowTotal(normalise["total"], _floats(normalise["shares"]))
+    inputs = variables + (normalise["also_summed"] if normalise else [])
+    recipe = Recipe(inputs, np.arange(len(variables)), total, transforms)
     limits = Limits(**saved["limits"])
     if not filling:
         return Model(recipe, Filler.from_pca(pca, limits.components), pca, limits)

@@ -79,10 +79,17 @@ def layer(
         encode = {channel: {"value": style.pop(channel)} for channel in ("x", "y", "x2", "y2") if channel in style}
     return alt.Chart(
         data=alt.NamedData(name=data),
-        mark=alt.MarkDef(type=mark, **style),
+        mark=alt.MarkDef(type=mark, aria=False, **style),
         encoding=alt.FacetedEncoding(**(encode or {})),
         transform=steps or alt.Undefined,
     )
+
+
+def written(value: str) -> str:
+    """An expression for a number as text, where the page must write one that only it can know."""
+    plain = f"format({value}, abs({value}) < 1000 ? '.3~r' : ',.0f')"
+    powered = f"replace(replace(format({value}, '.2~e'), 'e+', '×10^'), 'e-', '×10^−')"
+    return f"(!{value} || (abs({value}) > 1e-5 && abs({value}) < 1e12) ? {plain} : {powered})"
 
 
 def pixels(**fields: str) -> dict[str, Any]:

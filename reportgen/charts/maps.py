@@ -10,7 +10,7 @@ from reportgen.analysis.pipeline import Analysis
 from reportgen.analysis.sampling import spaced
 from reportgen.arrays import Floats, Ints
 from reportgen.charts import plane
-from reportgen.charts.kit import Figure, Frame, Records, expr, figure, layer, rounded
+from reportgen.charts.kit import Figure, Frame, Records, expr, figure, layer, rounded, written
 from reportgen.charts.placer import ALL_SLOTS, NEAR_SLOTS, Placer
 from reportgen.charts.plane import Plane, project, ramp
 from reportgen.charts.points import GROUP_COLOUR, dots, group_colours, labels, mapped, row_values
@@ -43,7 +43,7 @@ def _map(analysis: Analysis, rows: dict[str, Records], with_arrows: bool) -> Fig
     points = project(scores)
     obstacles = points[:, spaced(0 if private else len(scores), 150)]
     values = surface.values(analysis) | row_values(analysis) | {"isolated": -1}
-    data: dict[str, Records] = {"groups": groups}
+    data: dict[str, Records] = {"groups": groups} if groups else {}
     names: Records = []
     if with_arrows:
         loadings = mapped(analysis.pca.loadings[analysis.shown])
@@ -79,8 +79,8 @@ def _map(analysis: Analysis, rows: dict[str, Records], with_arrows: bool) -> Fig
         data["scores"] = rows["scores"]
         layers.append(_dots(analysis, values, points, with_arrows))
     if with_arrows:
-        tip = "datum.tip + '\\nLoadings ' + format(datum.s[cx], '.3~g') + ', ' + format(datum.s[cy], '.3~g')"
-        note = expr("'Arrows: loadings × ' + format(stretches[view], '~g')")
+        tip = f"datum.tip + '\\nLoadings ' + {written('datum.s[cx]')} + ', ' + {written('datum.s[cy]')}"
+        note = expr(f"'Arrows: loadings × ' + {written('stretches[view]')}")
         data["note"] = [{}]
         layers += plane.arrows("stretches[view]", f"'{INK}'", tip)
         layers.append(
@@ -192,7 +192,7 @@ def _dots(analysis: Analysis, values: dict[str, Any], points: Floats, with_arrow
         f"(colour == {BY_GROUP} ? {GROUP_COLOUR} : colour == {BY_CONTRIBUTION} ? {by_contribution} : {by_variable})"
     )
     tip = (
-        "'Scores ' + format(datum.x, '.3~g') + ', ' + format(datum.y, '.3~g') + "
+        f"'Scores ' + {written('datum.x')} + ', ' + {written('datum.y')} + "
         "'\\nContribution ' + format(datum.far / (sums[cx] + sums[cy]), '.2~p') + "
         "', cos² ' + format(datum.d ? min(datum.far / datum.d, 1) : 0, '.2f')"
     )

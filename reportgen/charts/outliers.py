@@ -4,7 +4,7 @@ import numpy as np
 
 from reportgen.analysis.pipeline import Analysis
 from reportgen.analysis.sampling import spaced
-from reportgen.charts.kit import Figure, Frame, Records, axes, figure, layer, pixels
+from reportgen.charts.kit import Figure, Frame, Records, axes, figure, layer, pixels, written
 from reportgen.charts.placer import NEAR_SLOTS, Placer
 from reportgen.charts.plane import label_items
 from reportgen.charts.points import dots, labels, row_values
@@ -44,9 +44,8 @@ def outliers(analysis: Analysis, rows: dict[str, Records]) -> Figure | None:
     if limits.q:
         lines.append({"x": 0, "x2": width, "y": y, "y2": y, "text": "Q limit", "tx": 3, "ty": y - 5, "align": "left"})
     beyond = f"datum.t2 > {limits.t2}" + (f" || datum.q > {limits.q}" if limits.q else "")
-    x_axis, y_axis = ({"format": "~s"} if end > 1e4 else {} for end in top)
-    encoding = axes([0, top[0]], [0, top[1]], x_axis, y_axis, "sqrt")
-    tip = "'T² ' + format(datum.t2, '.3~g') + ', Q ' + format(datum.q, '.3~g')"
+    encoding = axes([0, top[0]], [0, top[1]], {}, {}, "sqrt")
+    tip = f"'T² ' + {written('datum.t2')} + ', Q ' + {written('datum.q')}"
     layers = [
         layer("limits", "rule", color=WARM, strokeDash=[4, 3], **pixels(x="x", x2="x2", y="y", y2="y2")),
         dots(

@@ -18,6 +18,7 @@ from reportgen.charts.kit import (
     round_ticks,
     rounded,
     tick_labels,
+    written,
 )
 from reportgen.charts.points import GROUP_COLOUR, dots, row_values
 from reportgen.charts.theme import INK, fitted
@@ -74,8 +75,8 @@ def pair(analysis: Analysis, rows: dict[str, Records]) -> Figure | None:
 
     equation = (
         "!isValid(datum.r[fy]) ? 'Too few rows for a line' : formY.of + 'y' + formY.end + ' = ' + "
-        "format(datum.slope[fy], '.3~g') + ' ' + formX.of + 'x' + formX.end + (datum.intercept < 0 ? ' − ' : ' + ') + "
-        "format(abs(datum.intercept), abs(datum.intercept) < 1000 ? '.3~g' : ',.4~r') + "
+        f"{written('datum.slope[fy]')} + ' ' + formX.of + 'x' + formX.end + "
+        f"(datum.intercept < 0 ? ' − ' : ' + ') + {written('abs(datum.intercept)')} + "
         "',  r = ' + format(datum.r[fy], '.2f') + ',  n = ' + format(datum.n[vy], ',')"
     )
     layers = [
@@ -83,7 +84,7 @@ def pair(analysis: Analysis, rows: dict[str, Records]) -> Figure | None:
             analysis,
             "values",
             GROUP_COLOUR,
-            "format(datum.v[vx], ',~g') + ', ' + format(datum.v[vy], ',~g')",
+            "format(datum.v[vx], ',') + ', ' + format(datum.v[vy], ',')",
             "true",
             where="isValid(datum.v[vx]) && isValid(datum.v[vy])",
             let={"x": shaped("formX", "datum.v[vx]"), "y": shaped("formY", "datum.v[vy]")},

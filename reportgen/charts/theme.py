@@ -56,6 +56,8 @@ CONFIG = {
         "labelOverlap": False,
         "labelLimit": 0,
         "tickCount": 5,
+        # From ten thousand up, and a ten-thousandth down, digits would not fit the margin.
+        "labelExpr": "datum.value && abs(log(abs(datum.value))) > 9.2 ? format(datum.value, '~s') : datum.label",
     },
     "axisX": {"labelPadding": 16},
     "axisY": {"labelPadding": 6, "labelOffset": 4},

@@ -91,7 +91,9 @@ def _columns(study: Study) -> Iterator[str]:
         yield f"Set aside as {reason}: {listed(map(brief, names[:5]), 4, len(names))}."
     recipe = prepared.recipe
     if recipe.total is not None:
-        yield "Each row was scaled to the median row total" + ("." if options.no_rows else f", {number(recipe.total)}.")
+        yield "Each row was scaled to the median row total" + (
+            "." if options.no_rows else f", {number(recipe.total.target)}."
+        )
     applied = {name: recipe.transforms[name] for name in recipe.variables if name in recipe.transforms}
     kinds = sorted({transform.kind for transform in applied.values()})
     if len(applied) > 6:

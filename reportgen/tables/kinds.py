@@ -54,6 +54,7 @@ def first_guess(draft: Draft, options: Options, numbers: set[int], texts: set[in
     why_text = dict.fromkeys(texts | (draft.typed_categories - numbers), TEXT)
     marks: Counter[str] = Counter()
     seen_missing: set[str] = set()
+    dots_may_group = draft.reading.delimiter == ";"
     for column, name in enumerate(draft.names):
         if column in why_text:
             continue
@@ -73,13 +74,17 @@ def first_guess(draft: Draft, options: Options, numbers: set[int], texts: set[in
         if why:
             why_text[column] = why
         elif column not in draft.typed_numbers:
-            marks.update(meaning.mark for meaning in meanings.values())
+            own = [meanings[cell].mark for cell in filled if meanings[cell].kind != "text"]
+            marks.update(own)
+            # 588 beside 41.099 is no way to write decimals, but a comma-separated file has no other way.
+            dots_may_group |= set(own) == {"", "?."} and draft.reading.delimiter not in (",", None)
             seen_missing.update(cell for cell, meaning in meanings.items() if meaning.kind == "missing")
-    decimal = options.decimal or settle_decimal(marks, draft.reading.delimiter)
+    decimal = options.decimal or settle_decimal(marks, dots_may_group)
     spelling = replace(
         spelling,
         decimal=decimal or ".",
         settled=bool(options.decimal or (decimal and (marks["."] or marks[","]))),
+        dots_may_group=dots_may_group,
         careful=decimal is None and bool(marks["?,"] or marks["?."]),
         seen_missing=frozenset(seen_missing - {""}),
     )
@@ -165,7 +170,7 @@ def _revised_spelling(spelling: Spelling, census: Census, draft: Draft) -> Spell
         return spelling
     if not spelling.careful:
         return replace(spelling, careful=True) if marks[","] or marks["?,"] else spelling
-    decimal = settle_decimal(marks, draft.reading.delimiter)
+    decimal = settle_decimal(marks, spelling.dots_may_group)
     if decimal is None:
         for column, found in (census.oddities.of_kind("?,") or census.oddities.of_kind("?.")).items():
             row, text = found.examples[0]

@@ -139,7 +139,9 @@ def _combined(drafts: Sequence[Draft], paths: list[Path]) -> Draft:
     return replace(
         first,
         parts=in_order([draft.parts for draft in drafts]),
-        sample=lambda j: [cell for draft, at in zip(drafts[:20], places, strict=False) for cell in draft.sample(at[j])],
+        sample=lambda j: [
+            cell for draft, at in zip(drafts[:20], places, strict=False) for cell in draft.sample(int(at[j]))
+        ],
         reading=replace(first.reading, skipped=[each for draft in drafts for each in draft.reading.skipped]),
         recut=lambda: in_order([draft.recut() if draft.recut else draft.parts for draft in drafts]),
     )

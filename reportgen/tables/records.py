@@ -31,7 +31,7 @@ def open_json(path: Path, options: Options, scratch: Scratch) -> Draft:
             records = [dict(_flattened(item, "")) for item in items]
             names = list(dict.fromkeys(chain.from_iterable(records)))
             limits.check_columns(len(names))
-            rows = [names, *([record.get(name) for name in names] for record in records)]
+            rows: list[list[Any]] = [names, *([record.get(name) for name in names] for record in records)]
             draft = open_grid(rows, replace(options, header=True, skip_rows=0), scratch)
         else:
             raise ReportgenError(f"The JSON holds no table. {_SHAPE}")

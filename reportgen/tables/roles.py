@@ -56,6 +56,7 @@ def choose_label(table: Table, taken: set[int]) -> int | None:
         and facts.distinct >= 0.8 * rows
         and (facts.characters <= _LONGEST_LABEL * facts.filled or column == 0)
         and not _PRIVATE_NAME.search(words_of(table.names[column]))
+        and not (table.why_text[column] == TEXT and 2 * facts.number_like > facts.filled)
     ]
     return max(candidates, key=merit, default=None)
 

@@ -34,6 +34,7 @@ class Spelling:
     decimal: str = "."
     settled: bool = True  # false while the decimal mark is only a guess
     careful: bool = False  # look at every cell for evidence of the decimal mark
+    dots_may_group: bool = False  # there is reason to think that 1.234 could be a thousand
     missing: frozenset[str] = frozenset()  # from --na
     seen_missing: frozenset[str] = frozenset()  # codes that the fast parser should expect
     censored: str = "half"
@@ -86,7 +87,7 @@ def kind_of(text: str, spelling: Spelling) -> str:
     return "number" if kind == "censored" else kind
 
 
-def settle_decimal(marks: dict[str, int], delimiter: str | None) -> str | None:
+def settle_decimal(marks: dict[str, int], dots_may_group: bool) -> str | None:
     """The decimal mark that these counts of `Cell.mark` point to, if they do."""
     dots, commas = marks.get(".", 0), marks.get(",", 0)
     leader = "," if commas > dots else "."
@@ -94,8 +95,7 @@ def settle_decimal(marks: dict[str, int], delimiter: str | None) -> str | None:
         return leader
     if not marks.get("?,") and not marks.get("?."):
         return leader if dots else None
-    # Files with 1.234 for a thousand come with semicolons.
-    return "." if not marks.get("?,") and leader == "." and delimiter != ";" else None
+    return "." if not marks.get("?,") and leader == "." and not dots_may_group else None
 
 
 def unsettled_decimal(text: str, column: str, row: int) -> ReportgenError:

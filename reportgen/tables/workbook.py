@@ -32,7 +32,7 @@ def open_workbook(path: Path, options: Options, scratch: Scratch) -> Draft:
             book = CalamineWorkbook.from_filelike(file)
         sheet = _choose_sheet(book, options.sheet)
         # With its empty margins, so that line numbers in messages are the sheet's row numbers.
-        rows = book.get_sheet_by_name(sheet).to_python(skip_empty_area=False)
+        rows = book.get_sheet_by_name(sheet, load_merged_cells=False).to_python(skip_empty_area=False)
     except (CalamineError, zipfile.BadZipFile) as error:
         raise ReportgenError(
             f"It is not a workbook that can be read ({error}). Save it again as xlsx or CSV, without a password."
@@ -80,7 +80,7 @@ def _choose_sheet(book: CalamineWorkbook, wanted: str | None) -> str:
         return visible[0]
 
     def numbers_in(name: str) -> float:
-        sheet = book.get_sheet_by_name(name)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
         top = sheet.to_python(nrows=100)
         count = sum(kind_of(_cell_text(cell), Spelling()) == "number" for row in top for cell in row[:100])
         return count * sheet.height / max(len(top), 1) * max(sheet.width / 100, 1)

@@ -88,7 +88,8 @@ function startLegends() {
   const entries = all('[data-group]');
   for (const entry of entries) {
     const group = Number(entry.dataset.group);
-    const toggle = () => (selection.group === group ? select(null) : select(rows.filter((row) => row.g === group).map((row) => row.i), 'legend', group));
+    const members = rows.filter((row) => row.g === group).map((row) => row.i);
+    const toggle = () => (selection.group === group ? select(null) : select(members, 'legend', group));
     Object.assign(entry, { role: 'button', tabIndex: 0, ariaPressed: false });
     entry.addEventListener('click', toggle);
     entry.addEventListener('keydown', (event) => {

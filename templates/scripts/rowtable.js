@@ -36,7 +36,8 @@ function drawRows() {
   });
   rowTable.querySelector('tbody').replaceChildren(...lines);
   const range = `Showing ${tableState.start + 1} to ${tableState.start + shown.length} of ${listed.length.toLocaleString('en')}`;
-  rowTable.querySelector('[role="status"]').textContent = listed.length ? `${range}${selection.rows ? ' selected' : ''}.` : 'No row matches.';
+  const status = rowTable.querySelector('[role="status"]');
+  status.textContent = listed.length ? `${range}${selection.rows ? ' selected' : ''}.` : 'No row matches.';
   enableTurning(listed.length);
 }
 

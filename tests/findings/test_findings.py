@@ -1,0 +1,81 @@
+"""What the report says, and what it will not."""
+
+import html
+import re
+import shlex
+import shutil
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+import reportgen
+from reportgen import wording
+from tests.support import CARS, IRIS, PENGUINS, extract, factors, gene_counts, named, noise, record_of, run, said
+
+
+def test_iris():
+    text = said(record_of(IRIS))
+    assert "One component stands above noise and carries 73%" in text
+    assert "from setosa at the low end to virginica at the high" in text
+    assert "sepal_width runs against all the other variables" in text
+
+
+def test_tied_components_are_a_plane():
+    rng = np.random.default_rng(1)
+    text = said(record_of(named(np.repeat(rng.normal(size=(300, 2)), 4, axis=1) + 0.5 * rng.normal(size=(300, 8)))))
+    assert re.search(r"PC1 and PC2 .* one plane", text)
+    assert "PC1 (" not in text
+
+
+def test_an_unrelated_variable_is_called_so_and_named_in_no_component():
+    findings = record_of(factors(200, count=1).assign(stranger=noise(200, 1, 5)))["findings"]
+    assert "stranger" not in next(each["text"] for each in findings if each["kind"] == "component")
+    assert "stranger" in next(each["text"] for each in findings if each["kind"] == "unrelated")
+
+
+def test_few_rows_only_describe_themselves():
+    assert "only describes these 6 rows" in said(record_of(factors(6, 3, 1, fuzz=0.1)))
+
+
+def test_a_result_that_hangs_on_a_choice_says_so():
+    frame = factors(60, 6, 1, fuzz=2.2)
+    frame.iloc[:2] = 10 + np.outer([1, 1.1], [30, -30, 30, -30, 30, -30])
+    ours = record_of(frame)
+    assert {each["kind"]: each["verdict"] for each in ours["stability"]["checks"]}["outliers"] == "changes"
+    assert "depends on a choice" in said(ours)
+
+
+def test_batch_treatment_and_a_bad_sample():
+    counts, sheet = gene_counts(spoiled=6)
+    sheet.to_csv("sheet.csv", index=False)
+    options = {"transpose": True, "metadata": "sheet.csv", "normalise": "total", "transform": "*=log1p"}
+    ours = record_of(counts, top_variance=500, **options)
+    assert re.search(r"batch groups separate along PC1 .* treatment accounts for \d+% of PC2", said(ours))
+    assert [each["label"] for each in ours["outliers"]] == ["S07"]
+
+
+@pytest.mark.parametrize(
+    ("source", "options"),
+    [
+        (IRIS, {}),
+        (PENGUINS, {"scale": False, "transform": "body_mass_g=log"}),
+        (PENGUINS, {"missing": "impute", "where": "species!=Gentoo"}),
+        (CARS, {"exclude": "Gears"}),
+    ],
+)
+def test_the_printed_code_and_command_give_the_reports_numbers(source, options):
+    shutil.copy(source, ".")
+    report, names = reportgen.build(source, **options), {}
+    exec(html.unescape(re.search(r'"language-python">(.*?)</code>', report.html, re.DOTALL)[1]), names)
+    assert_allclose(names["eigenvalues"], report.pca.eigenvalues[:10], rtol=1e-8)
+    assert_allclose(names["scores"], report.pca.scores, atol=1e-8)
+    command = html.unescape(re.search(r"Command</dt><dd><code>(.*?)</code>", report.html)[1])
+    run(*shlex.split(command)[1:], "-o", "again.html")
+    assert extract("again.html")["pca"] == report.record["pca"]
+
+
+def test_numbers_are_written_for_people():
+    assert [wording.fixed(value) for value in (-0.001, -1234.5, np.nan)] == ["0.00", "−1,234.50", "–"]
+    assert [wording.number(value) for value in (0.012345, 1234567.8, -2e-12)] == ["0.0123", "1,234,568", "−2×10⁻¹²"]
+    assert [wording.percent(share) for share in (0.958, 0.9971, 0.99999, 1)] == ["96%", "99.7%", ">99.9%", "100%"]

@@ -1,0 +1,131 @@
+"""The message, and its way through a real SMTP server on loopback."""
+
+import email
+import email.policy
+import socket
+import ssl
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+import trustme
+from aiosmtpd.controller import Controller
+from aiosmtpd.smtp import AuthResult
+
+import reportgen
+from tests.support import IRIS, run
+
+PASSWORD = "s3cret/word"
+LOGIN = "ann:s3cret%2Fword@"
+ENVELOPE = ("--from", "ann@example.org", "--to", "bob@example.org")
+
+
+@pytest.fixture(scope="module")
+def report(tmp_path_factory):
+    title = "Blüten <b>\r\nBcc: eve@example.org =?utf-8?q?=0AX-Evil:_1?="
+    return reportgen.build(IRIS, title=title).save(tmp_path_factory.mktemp("mail") / "iris.html")
+
+
+class Inbox(list):
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        if address.startswith("nobody"):
+            return "550 No such user"
+        envelope.rcpt_tos.append(address)
+        return "250 OK"
+
+    async def handle_DATA(self, server, session, envelope):
+        self.append((parsed(envelope.content), session.authenticated))
+        return "250 OK"
+
+
+def parsed(content):
+    return email.message_from_bytes(content, policy=email.policy.default)
+
+
+@contextmanager
+def server(monkeypatch, login="", tls=None, trusted=True):
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    authority, context, inbox = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH), Inbox()
+    authority.issue_cert("127.0.0.1").configure_cert(context)
+    (authority if trusted else trustme.CA()).cert_pem.write_to_path("ca.pem")
+    monkeypatch.setenv("SSL_CERT_FILE", "ca.pem")
+    monkeypatch.setenv("REPORTGEN_SMTP_URL", f"{'smtps' if tls == 'ssl_context' else 'smtp'}://{login}127.0.0.1:{port}")
+
+    def check(server, session, envelope, mechanism, given):
+        inbox.passwords.append(given.password)
+        return AuthResult(success=given.password == PASSWORD.encode(), handled=False)
+
+    inbox.passwords = []
+    settings = {tls: context} if tls else {}
+    controller = Controller(inbox, "127.0.0.1", port, authenticator=check, auth_require_tls=False, **settings)
+    controller.start()
+    try:
+        yield inbox
+    finally:
+        controller.stop()
+
+
+def test_a_draft(report):
+    assert run("email", report, "--to", "Bob <bob@example.org>, cy@example.org").exit_code == 0
+    message = parsed(Path("iris.eml").read_bytes())
+    assert (message["X-Unsent"], message["Bcc"], message["X-Evil"]) == ("1", None, None)
+    assert len(message["To"].addresses) == 2
+    body, finding = message.get_body(("html",)).get_content(), reportgen.load(report).findings[0]
+    assert finding in body
+    assert finding in message.get_body(("plain",)).get_content()
+    assert len(body) < 75_000
+    assert "<b>" not in body
+    images = [part for part in message.walk() if part.get_content_type() == "image/png"]
+    assert [f"cid:{part['Content-ID'][1:-1]}" in body and part.get_content()[:4] for part in images] == [b"\x89PNG"] * 2
+    assert run("email", report).exit_code == 0  # its own draft may be replaced
+
+
+@pytest.mark.parametrize("address", ["bob", "bob@example.org\nBcc: eve@example.org"])
+def test_a_wrong_address(report, address):
+    assert run("email", report, "--to", address).exit_code == 2
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning:aiosmtpd")
+@pytest.mark.parametrize(("login", "tls"), [("", None), (LOGIN, "tls_context"), (LOGIN, "ssl_context")])
+def test_the_attachment_arrives_byte_for_byte(report, monkeypatch, login, tls):
+    with server(monkeypatch, login, tls) as inbox:
+        assert run("email", report, "--send", *ENVELOPE).exit_code == 0
+    ((message, authenticated),) = inbox
+    assert bool(authenticated) == bool(login)
+    assert next(message.iter_attachments()).get_payload(decode=True) == report.read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        ({"login": LOGIN}, "never sent in the clear"),
+        ({"login": LOGIN, "tls": "tls_context", "trusted": False}, "cannot be verified"),
+        ({"login": "ann:s3cret-not@", "tls": "tls_context"}, "refused the login"),
+        ({"login": f"ann:{PASSWORD}@"}, "percent-encoded"),
+    ],
+)
+def test_the_password_is_never_exposed(report, monkeypatch, settings, words):
+    with server(monkeypatch, **settings) as inbox:
+        result = run("email", report, "--send", *ENVELOPE)
+    assert (result.exit_code, inbox) == (1, [])
+    assert words in result.stderr
+    assert "s3cret" not in result.output
+    assert PASSWORD.encode() not in inbox.passwords
+
+
+def test_a_refused_recipient_is_named(report, monkeypatch):
+    with server(monkeypatch) as inbox:
+        result = run("email", report, "--send", *ENVELOPE, "--to", "nobody@example.org")
+    assert (result.exit_code, len(inbox)) == (1, 1)
+    assert "nobody@example.org (550" in result.stderr
+
+
+def test_scores_lead_the_mail(report):
+    Path("new.csv").write_text(IRIS.read_text().replace("4.9,3.0,", "4.9,9.0,"))
+    run("project", report, "new.csv", "-o", "scores.csv")
+    message = reportgen.load(report).email(scores="scores.csv")
+    assert "1 of 150 new rows is outside the limits" in message["Subject"]
+    assert "sepal_width (1 row)" in message.get_body(("html",)).get_content()
+    assert [part.get_filename() for part in message.iter_attachments()] == ["iris.html", "scores.csv"]
