@@ -28,7 +28,11 @@ class Batch:
 class Grouping:
     name: str
     levels: list[str]
-    ordered: bool
+    slips: dict[str, str]  # other spellings, and the level that each was read as
+
+    def positions(self) -> dict[str, int]:
+        place = {level: position for position, level in enumerate(self.levels)}
+        return place | {slip: place[level] for slip, level in self.slips.items()}
 
 
 class Fold(Protocol):

@@ -49,7 +49,8 @@ def _bulk_range(values: Floats, spread: Spread) -> tuple[Floats, Floats]:
     reach = np.where(last > first, _FAR * (last - first), np.inf)
     near = Spread.of(np.where((values < first - reach) | (values > last + reach), np.nan, values))
     low = np.where(spread.low < first - reach, near.low, spread.low)
-    return low, np.where(spread.high > last + reach, near.high, spread.high)
+    high = np.where(spread.high > last + reach, near.high, spread.high)
+    return np.where(high > low, low, spread.low), np.where(high > low, high, spread.high)
 
 
 def _private_range(spread: Spread) -> tuple[Floats, Floats]:

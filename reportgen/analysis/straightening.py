@@ -71,10 +71,12 @@ def suggest(values: Floats, low: Floats, names: list[str]) -> dict[str, Suggesti
     if len(names) > ALL_SHOWN:
         return _for_all(values, low, names)
     skew = skewness(values)
+    # A yes-or-no variable has no curve to straighten, and is no evidence of one.
+    graded = (np.diff(np.sort(values[spaced(len(values), 1000)], axis=0), axis=0) > 0).sum(axis=0) >= 4
     candidates = {
         variable: _candidates(values[:, variable], float(low[variable]), float(skew[variable]))
         for variable in range(len(names))
-        if abs(skew[variable]) > _SKEWED and low[variable] >= 0
+        if abs(skew[variable]) > _SKEWED and low[variable] >= 0 and graded[variable]
     }
     candidates = {variable: transforms for variable, transforms in candidates.items() if transforms}
     if not candidates:
@@ -90,7 +92,7 @@ def suggest(values: Floats, low: Floats, names: list[str]) -> dict[str, Suggesti
     r, width = np.nan_to_num(pairs.correlation), len(names)
     suggestions, trial = {}, 2 * width
     for variable, transforms in candidates.items():
-        others = (np.arange(width) != variable) & (pairs.count[variable, :width] >= _FEWEST_ROWS)
+        others = graded & (np.arange(width) != variable) & (pairs.count[variable, :width] >= _FEWEST_ROWS)
         before, after = r[variable, :width], r[trial : trial + len(transforms), width : 2 * width]
         alone = r[variable, width : 2 * width]
         trial += len(transforms)
@@ -134,8 +136,6 @@ def skew_remedies(
 
 def _candidates(values: Floats, low: float, skew: float) -> list[Transform]:
     """Plainest first."""
-    if len(np.unique(values[~np.isnan(values)][:1000])) < 5:
-        return []
     plain = [Transform("log" if low > 0 else "log1p"), Transform("sqrt")] if skew > 0 else []
     return [*plain, rounded_box_cox(values)] if low > 0 else plain
 

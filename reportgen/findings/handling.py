@@ -67,6 +67,10 @@ def _cells(study: Study) -> Iterator[str]:
     if count:
         how = _CENSORED[study.options.censored]
         yield f"{counted(count, 'censored value')} {agree(count, 'was', 'were')} {how}: {places}."
+    for grouping in study.analysis.data.groupings:
+        if grouping.slips and not private:
+            slips = listed((f"“{brief(slip)}” as “{brief(level)}”" for slip, level in grouping.slips.items()), 3)
+            yield f"In {brief(grouping.name)}, read {slips}."
     coded = {column: codes for column, codes in table.stand_ins.items() if table.names[column] in analysed}
     if coded:
         codes = listed(

@@ -31,19 +31,22 @@ def meanings(analysis: Analysis) -> list[Meaning]:
         first = run[0]
         if first >= analysis.described:
             break
-        steady = above and len(run) == 1 and stability.steadiness[first] >= STEADY
+        # The last component is only what the others leave, so its steadiness says nothing.
+        steady = above and len(run) == 1 and stability.steadiness[first] >= STEADY and first < analysis.pca.rank - 1
         if first < above and len(run) > 1:
             found.append(_tied(analysis, run))
         elif first < above or (steady and analysis.pca.rows >= _FEWEST_FOR_A_WEAK_STORY):
             found.append(_single(analysis, first, first < above))
         else:
-            found.append(_unsupported([k for k in run if k < analysis.described], bool(above)))
+            found.append(
+                _unsupported([k for k in run if k < analysis.described], 0 < above <= first < analysis.pca.rank - 1)
+            )
     return found
 
 
-def _unsupported(run: list[int], any_above: bool) -> Meaning:
+def _unsupported(run: list[int], doubted: bool) -> Meaning:
     names, many = listed(map(component, run)), len(run) > 1
-    why = "neither above noise nor shown to be stable" if any_above else "not above noise"
+    why = "neither above noise nor shown to be stable" if doubted else "not above noise"
     clause = f"{names} {'are' if many else 'is'} {why}, so {'they are' if many else 'it is'} not interpreted"
     return Meaning(run, "unsupported", clause, clause + ".", clause)
 

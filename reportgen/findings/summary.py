@@ -99,7 +99,7 @@ def _artefacts(study: Study) -> Iterator[Finding]:
         elif each.component in told:
             total = analysis.variables[each.subject]
             text = (
-                f"{brief(total)} is all but a weighted total of other variables, so it counts them twice and tilts "
+                f"{brief(total)} is in effect a total of other variables, so it counts them twice and tilts "
                 f"{name} towards itself (r = {strength(each.size)}). Use {option('--supplementary', [total])}."
             )
             yield Finding("total", text, "correlations", 85)
@@ -144,13 +144,13 @@ def _groups(study: Study) -> Iterator[Finding]:
             either = listed(map(component, range(count)), 4).replace(" and ", " or ")
             if len(each.levels) > 1 and analysis.retention.noise.above:
                 text = (
-                    f"The {brief(each.name)} groups do not clearly separate: they account for "
+                    f"The rows do not clearly separate by {brief(each.name)}, which accounts for "
                     f"{percent(each.eta2[:count].max())} at most of {either}."
                 )
                 yield Finding("groups", text, "rows", 20)
         return
     first, index = found[0]
-    text = f"The {brief(first.name)} groups separate along {component(index)} and account for "
+    text = f"{component(index)} separates the rows by {brief(first.name)}, which accounts for "
     text += f"{percent(first.eta2[index])} of it"
     nameable = np.flatnonzero(first.sizes >= (FEWEST_SHOWN if study.options.no_rows else min(3, first.sizes.max())))
     if len(nameable) > 1:

@@ -30,7 +30,7 @@ def figure_titles(analysis: Analysis) -> dict[str, str]:
     told = meanings(analysis)[0]
     return {
         "biplot": biplot
-        + "".join(f", and {component(at)} separates the {brief(each.name)} groups" for each, at in apart),
+        + "".join(f", and {component(at)} separates the rows by {brief(each.name)}" for each, at in apart),
         "boxplots": _boxplots(analysis),
         "histograms": _histograms(analysis),
         "heatmap": _heatmap(analysis),
@@ -57,8 +57,8 @@ def _boxplots(analysis: Analysis) -> str:
     between = sum(each.count * (each.centre - overall.centre) ** 2 for each in groups) / overall.squares
     name = brief(analysis.data.groupings[0].name)
     if np.max(between) < 0.05 + 4 * (len(groups) - 1) / analysis.pca.rows:
-        return f"No variable differs much between the {name} groups"
-    return f"The {name} groups differ most in {variable_name(analysis, int(analysis.shown[np.argmax(between)]))}"
+        return f"No variable differs much by {name}"
+    return f"{variable_name(analysis, int(analysis.shown[np.argmax(between)]))} differs most by {name}"
 
 
 def _histograms(analysis: Analysis) -> str:

@@ -14,7 +14,7 @@ from reportgen.errors import ReportgenError
 from reportgen.options import Options
 from reportgen.tables import limits
 from reportgen.tables.chunk import LINE_END, Chunk
-from reportgen.tables.dialect import encoding_of, find_delimiter, sample_rows, split_rows
+from reportgen.tables.dialect import encoding_of, find_delimiter, looks_utf16, sample_rows, split_rows
 from reportgen.tables.layout import Layout, Row, find_footer, find_layout
 from reportgen.tables.parts import Draft, Reading, Skipped, distinct_names
 from reportgen.tables.source import Scratch
@@ -28,7 +28,7 @@ _SAMPLE_ROWS = 300
 def open_delimited(path: Path, options: Options, scratch: Scratch) -> Draft:
     with path.open("rb") as file:
         start = file.read(_SAMPLE_BYTES)
-    encoding = options.encoding or encoding_of(start if b"\0" in start else _whole_lines(start))
+    encoding = options.encoding or encoding_of(start if looks_utf16(start) else _whole_lines(start))
     recoded = bool(options.encoding) or encoding.startswith("utf_16")
     if recoded:
         path = _as_utf8(path, encoding, scratch)

@@ -18,13 +18,18 @@ _ENCODINGS = ("utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252")
 _GAPS = {SPACES: r"[ \t]+", WIDE_SPACES: r"[ \t]{2,}|\t"}
 
 
+def looks_utf16(raw: bytes) -> bool:
+    """Any even number of bytes is valid UTF-16, but in a real table every digit brings a zero byte."""
+    return raw.count(b"\0", 0, 1 << 16) > min(len(raw), 1 << 16) / 20
+
+
 def encoding_of(raw: bytes) -> str:
-    if raw.isascii() and b"\0" not in raw:
+    wide = looks_utf16(raw)
+    if raw.isascii() and not wide:
         return "utf_8"
     from charset_normalizer import from_bytes
 
-    # Any even number of bytes is valid UTF-16, but real UTF-16 tables have zero bytes in their digits.
-    allowed = [name for name in _ENCODINGS if name.startswith("utf_16") == (b"\0" in raw)]
+    allowed = [name for name in _ENCODINGS if name.startswith("utf_16") == wide]
     matches = from_bytes(raw, cp_isolation=allowed, threshold=100, preemptive_behaviour=False)
     names = {name for match in matches for name in match.could_be_from_charset}
     if not names:

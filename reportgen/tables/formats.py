@@ -28,7 +28,7 @@ _NOT_TABLES = {
     "an SQLite database": rb"SQLite format 3",
     "R's own format": rb"RD[XA]\d\n|X\n\x00\x00\x00",
 }
-_JSON = re.compile(rb'\s*(?:\{\s*["}]|\[\s*(?:[\[{\]]|$))')
+_JSON = re.compile(rb'\s*(?:(?://|#|```)[^\n]*\n\s*)*(?:\{\s*["}]|\[\s*(?:[\[{\]]|$))')
 
 
 def open_file(path: Path, options: Options, scratch: Scratch) -> Draft:

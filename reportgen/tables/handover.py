@@ -1,6 +1,6 @@
 """Hand a table to the analysis: the chosen rows and columns, as batches of numbers."""
 
-import re
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial, reduce
@@ -9,31 +9,19 @@ from typing import TypeVar
 import numpy as np
 
 from reportgen.arrays import Ints
-from reportgen.dataset import Batch, Dataset, Grouping
+from reportgen.dataset import Batch, Dataset
 from reportgen.errors import ReportgenError
 from reportgen.options import Options
 from reportgen.tables.block import Block
 from reportgen.tables.census import TextFacts
+from reportgen.tables.levels import grouping_of
 from reportgen.tables.names import Names
 from reportgen.tables.roles import ACTIVE, SUPPLEMENTARY, Roles, asked_roles, assign_roles, label_of
 from reportgen.tables.selection import Selection, select
-from reportgen.tables.spelling import MISSING
 from reportgen.tables.table import Table
 from reportgen.wording import counted, listed
 
 T = TypeVar("T")
-_MONTHS = "january february march april may june july august september october november december"
-_SCALES = [
-    "very_low low lower medium moderate mid middle high higher very_high",
-    "small medium large",
-    "poor fair good very_good excellent",
-    "none mild moderate severe",
-    "strongly_disagree disagree neutral agree strongly_agree",
-    "monday tuesday wednesday thursday friday saturday sunday",
-    "mon tue wed thu fri sat sun",
-    _MONTHS,
-    " ".join(month[:3] for month in _MONTHS.split()),
-]
 
 
 @dataclass(frozen=True)
@@ -43,14 +31,14 @@ class Batcher:
     selection: Selection
     variables: Ints
     extras: Ints
-    levels: dict[int, list[str]]
+    levels: dict[int, dict[str, int]]  # by column, the position of each spelling
     label: int | None
 
     def __call__(self, block: Block) -> Batch:
         block = self.selection.apply(block)
         groups = np.empty((len(block), len(self.levels)), np.int64)
-        for position, (column, levels) in enumerate(self.levels.items()):
-            text, place = block.text(column), {level: at for at, level in enumerate(levels)}
+        for position, (column, place) in enumerate(self.levels.items()):
+            text = block.text(column)
             groups[:, position] = np.array([place.get(each, -1) for each in text.levels.to_pylist()])[text.codes]
 
         def labels(positions: Ints) -> list[str]:
@@ -75,8 +63,11 @@ def hand_over(table: Table, options: Options) -> tuple[Dataset, Roles, Selection
     extras = [column for column in roles.numeric(SUPPLEMENTARY, table) if column not in roles.groupings]
     if len(variables) < 2:
         raise ReportgenError(_too_few_variables(table, roles, variables))
-    groupings = [_grouping(table, column, texts[column].levels or (), options) for column in roles.groupings]
-    levels = {column: grouping.levels for column, grouping in zip(roles.groupings, groupings, strict=True)}
+    groupings = [
+        grouping_of(table.names[column], texts[column].levels or Counter(), table.orders.get(column), options.na)
+        for column in roles.groupings
+    ]
+    levels = {column: grouping.positions() for column, grouping in zip(roles.groupings, groupings, strict=True)}
     batcher = Batcher(selection, np.array(variables, np.int64), np.array(extras, np.int64), levels, roles.label)
 
     def fold(stage: str, summarise: Callable[[Batch], T], merge: Callable[[T, T], T]) -> T:
@@ -107,28 +98,6 @@ def _add_facts(
     first: tuple[int, dict[int, TextFacts]], later: tuple[int, dict[int, TextFacts]]
 ) -> tuple[int, dict[int, TextFacts]]:
     return first[0] + later[0], {column: facts.then(later[1][column]) for column, facts in first[1].items()}
-
-
-def _grouping(table: Table, column: int, found: Iterable[str], options: Options) -> Grouping:
-    levels = set(found) - set(options.na)
-    # Among other two-letter codes, NA is Namibia or North America; and None is often a real level.
-    real = {"None", "none", "nil"} | (
-        {"NA"} if sum(bool(re.fullmatch("[A-Z]{2}", x)) for x in levels) > len(levels) / 2 else set()
-    )
-    levels = {level for level in levels if level in real or level.lower() not in MISSING}
-    if column in table.orders:
-        return Grouping(table.names[column], [level for level in table.orders[column] if level in levels], True)
-    for scale in _SCALES:
-        rank = {word.replace("_", " "): place for place, word in enumerate(scale.split())}
-        if all(level.lower() in rank for level in levels):
-            return Grouping(table.names[column], sorted(levels, key=lambda x: (rank[x.lower()], x)), True)
-    return Grouping(table.names[column], sorted(levels, key=_natural), False)
-
-
-def _natural(level: str) -> tuple[list[tuple[float, str]], str]:
-    """Sorts `batch 2` before `batch 10`."""
-    pieces = re.findall(r"(\d+(?:\.\d+)?)|(\D+)", level)
-    return [(float(digits), "") if digits else (np.inf, text.lower()) for digits, text in pieces], level
 
 
 def _too_few_variables(table: Table, roles: Roles, variables: list[int]) -> str:

@@ -17,8 +17,9 @@ TEXT, CODES, IDENTIFIER, DATE = "text", "codes", "identifier", "date"
 _MOST_CODES = 12
 _STRAY_SHARE = 0.2
 _ID_NAME = re.compile(
-    r"(?:.* )?(?:id|uuid|key|code|zip|zipcode|postcode|fips|phone|isbn|ssn)(?: \d+)?|id .*|"
-    r"(?:row|user|gene|sample|subject|patient|customer|record|object|order|item|entrez)id"
+    r"(?:.* )?(?:id|uuid|key|code|zip|zipcode|postcode|fips|phone|isbn|ssn)(?: \d+)?|id .*|id(?:num|no|code)|"
+    # `userid` and `schid`, but not `acid`, `lipid`, `humid` or `paid`.
+    r"[a-z]*(?:[cdfghjnptwyz]|user|er|ple|gene|case|family|fam|item|school|firm)(?<!ac)(?<!lip)(?<!rap)(?<!pept)(?<!ph)id"
 )
 # These name an identifier only over distinct values: `sample number`, but not `cylinder number`.
 _SERIAL_NAME = re.compile(r"(?:.* )?(?:no|nr|num|number|#)|index|idx|row|obs|case|record|serial|sample|entrez|gene")

@@ -27,7 +27,7 @@ _TOTAL = re.compile(
     re.IGNORECASE,
 )
 _NOTE = re.compile(
-    r"#(?!\d)|\*|†|//|©|\(?\d+ (?:rows?|records?)\b|(?:sources?|notes?|quelle|n\.b|data from|generated|exported|"
+    r"#(?!\d)|\*|†|//|```|©|\(?\d+ (?:rows?|records?)\b|(?:sources?|notes?|quelle|n\.b|data from|generated|exported|"
     r"printed|downloaded|last updated|copyright|end of)\b",
     re.IGNORECASE,
 )

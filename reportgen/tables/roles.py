@@ -18,7 +18,11 @@ _MOST_GROUPINGS = 12
 _LONGEST_LABEL = 80
 _YEAR_NAME = re.compile(r"\b(?:year|yr|jahr|année|annee|año|ano|anno|fy|season|vintage|yob)\b")
 _TIME_NAME = re.compile(r"\b(?:time|timestamp|datetime|epoch|ts|created|updated)\b")
-_COUNTER_NAME = re.compile(r"column \d+|unnamed \d+|row ?names?|row|n|i|#|line|seq|order|rank|run|trial|day|time|\d+")
+_COUNTER_NAME = re.compile(
+    r"column \d+|unnamed \d+|row ?names?|row|n|i|#|line|seq|counter|order|rank|run|trial|day|time|\d+"
+)
+# Measurements that an experiment may well take in steps of one.
+_STEPPED_NAME = re.compile(r"\b(?:age|dose|temp|temperature|depth|distance|length|height|weight|size|level|count)\b")
 _GROUP_NAME = re.compile(r"\b(?:group|class|species|treatment|condition|category|type|cluster|diagnosis)\b")
 # Text that identifies people should not reach a shared page unless someone asks for it.
 _PRIVATE_NAME = re.compile(r"\b(?:e ?mail|phone|address|ssn|password|token|secret|comments?|notes?|remarks?)\b")
@@ -163,7 +167,7 @@ def _why_unused(why_text: str, facts: TextFacts) -> str:
         return "a date" if why_text == DATE else "an identifier"
     if facts.distinct <= 1:
         return "the same in every row" if facts.distinct else "empty"
-    if facts.number_like:
+    if 3 * facts.number_like > facts.filled:
         return f"text in {facts.filled - facts.number_like:,} of {facts.filled:,} cells; --column reads it as numbers"
     return "text that neither names nor groups the rows"
 
@@ -187,6 +191,6 @@ def _bookkeeping(table: Table) -> dict[int, str]:
             found[column] = "a year"
         elif low >= 1e8 and _TIME_NAME.search(words):
             found[column] = "a date"
-        elif counts_up and (_COUNTER_NAME.fullmatch(words) or (unlikely and len(table.numeric) > 2)):
+        elif counts_up and (_COUNTER_NAME.fullmatch(words) or (unlikely and len(table.numeric) > 2 and not measured)):
             found[column] = "a row counter"
     return found

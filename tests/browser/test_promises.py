@@ -102,7 +102,9 @@ def test_small_and_many_groups_are_all_drawn(visit):
 def test_a_phone_neither_scrolls_sideways_nor_shrinks_text(visit, scripts):
     page = visit(reportgen.build(CARS).save("r.html"), 390, scripts)
     assert page.evaluate("document.documentElement.scrollWidth") == 390
-    sizes = "(all) => all.map((text) => parseFloat(text.getAttribute('font-size')) * Math.hypot(text.getScreenCTM().a, text.getScreenCTM().b))"
+    sizes = (
+        "(all) => all.map((text) => parseFloat(text.getAttribute('font-size')) * text.ownerSVGElement.getScreenCTM().a)"
+    )
     assert min(page.locator(".plot text").evaluate_all(sizes)) >= 8.9
 
 

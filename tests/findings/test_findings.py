@@ -51,7 +51,7 @@ def test_batch_treatment_and_a_bad_sample():
     sheet.to_csv("sheet.csv", index=False)
     options = {"transpose": True, "metadata": "sheet.csv", "normalise": "total", "transform": "*=log1p"}
     ours = record_of(counts, top_variance=500, **options)
-    assert re.search(r"batch groups separate along PC1 .* treatment accounts for \d+% of PC2", said(ours))
+    assert re.search(r"PC1 separates the rows by batch, .* treatment accounts for \d+% of PC2", said(ours))
     assert [each["label"] for each in ours["outliers"]] == ["S07"]
 
 

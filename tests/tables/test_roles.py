@@ -67,6 +67,15 @@ def test_an_exact_name_wins_over_a_glob():
     assert record_of(frame, exclude="a*")["pca"]["variables"] == ["ab", "ac", "d"]
 
 
+def test_slips_of_spelling_are_one_level_but_genotypes_are_not():
+    frame = factors(30).assign(
+        site=["North"] * 13 + ["north", "North."] + ["South"] * 15, gene=["AA"] * 24 + ["Aa", "aa"] * 3
+    )
+    ours = record_of(frame)
+    assert [each["counts"] for each in ours["groups"]] == [[15, 15], [24, 3, 3]]
+    assert "read “north” as “North”" in said(ours)
+
+
 def test_ordered_categories_keep_their_order():
     order = ["seed", "sprout", "bloom"]
     frame = factors().assign(stage=pd.Categorical(order * 40, order, ordered=True), dose=["high", "low"] * 60)
