@@ -13,7 +13,7 @@ from reportgen.analysis.sampling import spaced
 from reportgen.arrays import Floats, Ints
 
 ALL_SHOWN = 70
-_SOME_SHOWN = 40
+_SOME_SHOWN = 30
 _SPECTRUM_LEAST = 20
 
 

@@ -51,7 +51,7 @@ class Filler:
 
 def _shrinkage(eigenvalues: Floats, noise: float) -> Floats:
     # Short of 1, so that a row with many gaps still has a solution.
-    return np.asarray(np.clip(1 - ratio(noise, eigenvalues, 1), 0, 1 - 1e-6))
+    return np.asarray(np.clip(1 - ratio(noise, eigenvalues, 1), 0, 1 - 1e-5))
 
 
 def fit_filler(values: Floats, spread: Spread, rank: int | None, bounded: bool, seed: int) -> Filler:
@@ -59,7 +59,9 @@ def fit_filler(values: Floats, spread: Spread, rank: int | None, bounded: bool, 
     most = min(values.shape[1] - 1, len(values) - 2)
     rank = min(_best_rank(values, spread, min(most, _MOST_RANK), bounded, seed) if rank is None else rank, most)
     small = values.size <= _SMALL_CELLS
-    return _iterate(values, _mean_filler(spread, bounded), rank, 1e-9 if small else 1e-3, 2000 if small else 50)
+    filler = _iterate(values, _mean_filler(spread, bounded), rank, 1e-9 if small else 1e-3, 2000 if small else 50)
+    # Far within the tolerance, and it halves what a wide table's report must carry.
+    return filler if small else replace(filler, vectors=filler.vectors.astype(np.float32).astype(np.float64))
 
 
 def quick_fill(values: Floats, rank: int) -> Floats:

@@ -1,6 +1,7 @@
 """Sums that can be taken block by block and merged."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -132,7 +133,7 @@ class Pairs:
         squares = self.squares - mean * self.sums
         return self.cross - mean * self.sums.T, np.where(squares > 1e-13 * self.squares, squares, 0)
 
-    @property
+    @cached_property
     def correlation(self) -> Floats:
         """NaN for a pair with fewer than three rows, or with no spread in them."""
         cross, squares = self._centred()

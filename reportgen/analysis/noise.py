@@ -12,6 +12,7 @@ from reportgen.arrays import Floats, Mask
 PERCENTILE = 95
 _PERMUTED_CELLS = 60_000
 _DENSE_CELLS = 5000
+_MOST_WEIGHTED = 300
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,11 @@ def measure_noise(
             widening = np.sqrt(rows * overlap / np.outer(own, own))
             np.fill_diagonal(widening, 1)
             weight *= widening
-        null = _unrelated(rows, width, weight, draws)
+        if gaps and scaled and width > _MOST_WEIGHTED:
+            # Too large to simulate pair by pair: take a table with as few rows as the noisiest variable has in effect.
+            null = _unrelated(max(round(rows / (weight**2).mean(axis=0).max()), 3), width, None, draws)
+        else:
+            null = _unrelated(rows, width, weight, draws)
     count = min(len(eigenvalues), null.shape[1])
     observed = observed[:count]
     loose, lenient, line, strict = _bounds(null[:, :count], [0.5, 0.85, PERCENTILE / 100, 0.995]) * (1 + 1e-12)

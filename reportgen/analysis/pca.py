@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -35,11 +36,11 @@ class Pca:
     def shares(self) -> Floats:
         return np.asarray(self.eigenvalues / self.eigenvalues.sum())
 
-    @property
+    @cached_property
     def loadings(self) -> Floats:
         return np.asarray(self.eigenvectors * np.sqrt(self.eigenvalues[: self.components]))
 
-    @property
+    @cached_property
     def correlations(self) -> Floats:
         """Of each variable with each component."""
         return np.asarray(np.clip(self.loadings / np.sqrt(self.variances)[:, None], -1, 1))

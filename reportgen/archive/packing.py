@@ -17,6 +17,7 @@ FORMAT = 1
 Record = dict[str, Any]
 # Shorter arrays and lists stay readable JSON.
 _BINARY_FROM, _DEFLATED_FROM = 2000, 500
+_KINDS = ("<i4", "<i8", "<f4", "<f8")  # an array takes the first that holds it exactly
 _MOST_UNPACKED = 1 << 30
 _ELEMENT = re.compile(r'<script type="application/json" id="reportgen-record" data-sha256="(\w+)">([^<]*)</script>')
 _AGAIN = "Fetch a fresh copy, or build it again from its data."
@@ -38,7 +39,8 @@ def _dumps(value: Any) -> str:
 
 def _packed(value: Any) -> Any:
     if isinstance(value, np.ndarray) and value.size >= _BINARY_FROM:
-        kind = "<f8" if value.dtype.kind == "f" else "<i8"
+        with np.errstate(over="ignore"):
+            kind = next(kind for kind in _KINDS if np.can_cast(value.dtype, kind, "same_kind") and _fits(value, kind))
         return {"$array": [kind, value.shape, base64.b64encode(value.astype(kind).tobytes()).decode()]}
     if isinstance(value, np.ndarray):
         return nested(value)
@@ -53,10 +55,14 @@ def _packed(value: Any) -> Any:
     return None if value != value else value.item() if isinstance(value, np.generic) else value
 
 
+def _fits(array: Any, kind: str) -> bool:
+    return np.array_equal(array.astype(kind), array, equal_nan=True)
+
+
 def _unpacked(mapping: dict[str, Any]) -> Any:
     if "$array" in mapping:
         kind, shape, text = mapping["$array"]
-        if kind not in ("<f8", "<i8"):
+        if kind not in _KINDS:
             raise ValueError(kind)
         return nested(np.frombuffer(base64.b64decode(text), kind).reshape(shape))
     if "$deflate" in mapping:

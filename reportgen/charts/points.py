@@ -63,10 +63,11 @@ def group_colours(analysis: Analysis) -> list[str]:
 
 
 def row_values(analysis: Analysis) -> dict[str, Any]:
-    """The parameters that `dots` and `labels` read. `picked` is the page's one selection."""
+    """The parameters that `dots` and `labels` read. `picked` is the page's one selection; `tips` can spare tooltips."""
     names, colours = analysis.pooling.names, group_colours(analysis)
     return SLOT_VALUES | {
         "picked": False,
+        "tips": True,
         "colours": [colours[-1], *colours[:-1]],
         "shapes": ["circle", "circle", *SHAPES[1 : len(names)]],
         "groupNotes": ["", *(f"\n{name}" for name in names)],
@@ -77,7 +78,7 @@ def dots(analysis: Analysis, data: str, colour: str, tip: str, by_group: str, **
     """`by_group` is the condition under which shapes tell the groups apart."""
     rows = len(analysis.scores.page)
     size, opacity = (64, 0.9) if rows <= 30 else (34, 0.8) if rows <= 160 else (24, 0.75) if rows <= 600 else (13, 0.6)
-    style: dict[str, Any] = {"fill": expr(colour)}
+    style: dict[str, Any] = {"fill": expr(colour), "strokeWidth": expr("null")}
     if analysis.prepared.filled_cells and data == "scores":
         style = {"fill": expr(f"datum.gaps ? '#fff' : {colour}"), "stroke": expr(colour), "strokeWidth": 0.9}
         tip += " + (datum.gaps ? '\\nFilled cells: ' + datum.gaps : '')"
@@ -88,7 +89,7 @@ def dots(analysis: Analysis, data: str, colour: str, tip: str, by_group: str, **
         size=size,
         shape=expr(f"{by_group} ? shapes[datum.g + 1] : 'circle'"),
         opacity=expr(f"{opacity} * {FADE}"),
-        tooltip=expr(f"{ROW_NAME} + '\\n' + {tip}"),
+        tooltip=expr(f"tips ? {ROW_NAME} + '\\n' + {tip} : ''"),
         clip=True,
         **style,
         **options,

@@ -49,8 +49,9 @@ class Gallery:
 def _unmeasured(spec: str) -> str:
     """Measuring text is two thirds of vl-convert's time, and no layout here needs it.
 
-    It skips text of negative size, so sizes go in negated and `_tidied` turns them back.
+    It skips text of negative size, so sizes go in negated and `_tidied` turns them back. Nor does it need tooltips.
     """
+    spec = spec.replace('{"name":"tips","value":true}', '{"name":"tips","value":false}')
     return re.sub(r'([{,]"(?:fontSize|labelFontSize)":)', r"\1-", spec)
 
 

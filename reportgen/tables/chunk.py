@@ -92,10 +92,11 @@ class Chunk:
         types |= {str(column + first): pa.string() for column in [*spelled, *plan.text, *margins]}
         return pyarrow.csv.read_csv(
             pa.py_buffer(raw),
+            # As one block, which lets quoted line breaks through without a scan for them.
             pyarrow.csv.ReadOptions(
                 column_names=list(map(str, range(self.fields))), use_threads=False, block_size=len(raw) + 1
             ),
-            pyarrow.csv.ParseOptions(delimiter=separator(self.delimiter), newlines_in_values=True),
+            pyarrow.csv.ParseOptions(delimiter=separator(self.delimiter)),
             pyarrow.csv.ConvertOptions(
                 column_types=types,
                 include_columns=list(types),

@@ -93,7 +93,7 @@ def _without_footer(
     whole = size - start <= _SAMPLE_BYTES
     begin = start if whole else _next_line(file, size - _SAMPLE_BYTES, size)
     if begin >= size > start:
-        begin = max(start, _previous_line(file, start, size))
+        begin = _previous_line(file, start, size)
     tail = _read(file, begin, size)
     try:
         rows: list[Row] = list(split_rows(tail.decode(encoding_of(tail)).rstrip("\x1a"), delimiter, strict=True))
@@ -134,8 +134,11 @@ def _next_line(file: BinaryIO, position: int, size: int) -> int:
 
 
 def _previous_line(file: BinaryIO, start: int, size: int) -> int:
-    begin = max(start, size - limits.LINE_BYTES // 8)
-    return begin + _read(file, begin, size).rstrip().rfind(b"\n") + 1
+    """Where the last line starts. It is known to be long."""
+    reach = 4 * _SAMPLE_BYTES
+    while (at := _read(file, max(start, size - reach), size).rstrip().rfind(b"\n")) < 0 and size - reach > start:
+        reach *= 4
+    return max(start, size - reach) + at + 1
 
 
 def _cuts(file: BinaryIO, start: int, stop: int, step: int) -> Iterator[int]:

@@ -181,6 +181,7 @@ def _bookkeeping(table: Table) -> dict[int, str]:
         words = words_of(table.names[column])
         low, first = census.low[position], census.first[position]
         counts_up = census.counts_up[position] and census.rows > 2
+        measured = table.names[column] in ("x", "y") or _STEPPED_NAME.search(words)
         # 1, 2, 3, 4, 5 may well be doses; twenty such values in a row are not.
         unlikely = census.rows >= 20 or (census.rows >= 8 and column == 0 and first in (0, 1))
         if (

@@ -48,7 +48,7 @@ class Cell(NamedTuple):
 
 
 def read_cell(text: str, spelling: Spelling) -> Cell:
-    cleaned = (text if text.isascii() else text.translate(_LOOKALIKES)).strip()
+    cleaned = (text if text.isascii() else text.translate(_LOOKALIKES)).strip().rstrip("\x1a")  # DOS ends a file so
     if cleaned in spelling.missing or cleaned.lower() in MISSING:
         return Cell("missing")
     match = _NUMBER.fullmatch(cleaned) if len(cleaned) < 400 else None

@@ -12,6 +12,7 @@ from functools import partial, reduce
 from typing import IO, Protocol, TypeVar
 
 import numpy as np
+import pyarrow as pa
 
 from reportgen.dataset import Progress
 from reportgen.errors import ReportgenError
@@ -82,7 +83,10 @@ class LocalStore:
                     rows += census.rows
                     yield census
 
-        return reduce(Census.then, censuses())
+        census = reduce(Census.then, censuses())
+        # The parser's buffers for a wide table are many times the table's size.
+        pa.default_memory_pool().release_unused()
+        return census
 
     def each(self, stage: str, summarise: Callable[[Block], T]) -> Iterator[T]:
         return self._in_order(stage, lambda kept: summarise(numbered(kept[0](), kept[1])), self._blocks)

@@ -17,11 +17,18 @@ function choose(figure, signals) {
   figure.set(signals);
   if (figure.has('choices')) offerScales(figure);
   if ('colour' in signals) showColourKey(figure);
-  // A title states what the opening view shows, which may not be true of another.
+  retitle(figure);
+}
+
+// A title states what the opening view shows, which may not be true of another.
+function retitle(figure) {
   const title = figure.node.querySelector('h3');
-  const moved = all('select', figure.node).filter((each) => !each.selectedOptions[0].defaultSelected && each.dataset.signal in VIEW_TITLES);
+  const menus = all('select', figure.node).filter((each) => each.dataset.signal in VIEW_TITLES);
+  const moved = menus.find((each) => !each.selectedOptions[0].defaultSelected);
   title.dataset.opening ??= title.textContent;
-  title.textContent = moved.length ? VIEW_TITLES[moved[0].dataset.signal](figure) : title.dataset.opening;
+  // A shorter title must not pull the menus away from the pointer.
+  title.style.minHeight ||= `${title.getBoundingClientRect().height}px`;
+  title.textContent = moved ? VIEW_TITLES[moved.dataset.signal](figure) : title.dataset.opening;
 }
 
 const chosen = (figure, signal) => menu(figure, signal).selectedOptions[0].text;

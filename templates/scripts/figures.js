@@ -3,6 +3,8 @@ import { all, charts, element, rows, valueOf } from './page.js';
 import { onSelect, selection } from './selection.js';
 import { showTooltip } from './tooltip.js';
 
+const MANY_ROWS = 600;
+
 export class Figure {
   constructor(node) {
     this.node = node;
@@ -14,6 +16,11 @@ export class Figure {
     this.near = false;
     this.queue = null;
     this.onClick = () => {};
+    // Writing thousands of tooltips is half of a redraw, so that waits until the pointer looks for one.
+    this.sparing = rows.length > MANY_ROWS && this.has('tips') ? { tips: false } : {};
+    this.plot.addEventListener('pointermove', ({ buttons }) => {
+      if (!buttons && this.view && 'tips' in this.sparing && !this.view.signal('tips')) this.set({ tips: true });
+    });
   }
 
   has(signal) {
@@ -27,7 +34,7 @@ export class Figure {
   // A figure far from the view catches up when it comes near, so that a brush redraws only what is seen.
   set(signals, now = true) {
     Object.assign(this.signals, signals);
-    Object.assign(this.stale, signals);
+    Object.assign(this.stale, this.sparing, signals);
     return now || this.near ? this.refresh() : undefined;
   }
 
@@ -43,6 +50,7 @@ export class Figure {
   }
 
   async draw() {
+    const start = performance.now();
     const holder = element('div', { className: 'live' });
     this.plot.append(holder);
     try {
@@ -51,6 +59,7 @@ export class Figure {
       this.plot.firstElementChild.remove();
       this.view = view;
       this.node.dataset.state = 'live';
+      performance.measure(this.name, { start });
     } catch (error) {
       holder.remove();
       this.node.querySelector('.controls').hidden = true;
@@ -68,6 +77,7 @@ export class Figure {
     view.logger({ ...logger, error: (error) => errors.push(error) });
     // The data comes after compiling, which would copy it deeply. Vega marks its records, so each figure gets its own.
     for (const [name, at] of Object.entries(charts.data[this.name])) view.data(name, charts.sets[at].map((record) => ({ ...record })));
+    for (const [name, value] of Object.entries(this.sparing)) view.signal(name, value);
     await view.runAsync();
     if (errors.length) throw errors[0];
     view.logger(logger);

@@ -78,7 +78,9 @@ export function startRowTable() {
   onSelect(() => {
     if (selection.by !== 'search') search.value = '';
     tableState.start = 0;
-    drawRows();
+    // After the charts have been painted, unless the reader is looking here.
+    if (selection.by === 'search') drawRows();
+    else requestAnimationFrame(() => setTimeout(drawRows, 30));
   });
   startSorting();
   enableTurning(rows.length);
