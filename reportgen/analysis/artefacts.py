@@ -43,16 +43,18 @@ def find_artefacts(
         correlation = float(pca.correlations[each.drop, component])
         if len(each.sources) > 1 and abs(correlation) > 0.7:
             found.append(Artefact("total", component, correlation, each.drop))
-    if fit.model.recipe.total is None and are_counts(sample.values):
+    if _are_counts(sample.values):
         totals = np.nansum(sample.values[fit.rows.used], axis=1)
         both = Pairs.of(np.column_stack([totals, np.log1p(totals), fit.scores[:, :count]])).correlation
         tracking = np.abs(np.nan_to_num(both[:2, 2:])).max(axis=0)
-        if tracking.max() > 0.9 and totals.std() > 0.1 * totals.mean():
+        # Normalising takes away size itself, but not the extra zeros and noise of shallow rows.
+        least = 0.9 if fit.model.recipe.total is None else 0.75
+        if tracking.max() > least and totals.std() > 0.1 * totals.mean():
             found.append(Artefact("depth", int(tracking.argmax()), float(tracking.max())))
     return found
 
 
-def are_counts(values: Floats) -> bool:
+def _are_counts(values: Floats) -> bool:
     """Many columns of whole numbers that are not ratings on a short scale."""
     probes = values[spaced(len(values), 500)][:, spaced(values.shape[1], 500)]
     return values.shape[1] >= 10 and not (values < 0).any() and not (probes % 1 > 0).any() and bool((probes > 12).any())

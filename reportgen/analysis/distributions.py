@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from reportgen.analysis.groups import FEWEST_SHOWN
-from reportgen.analysis.moments import Spread, quantiles
+from reportgen.analysis.moments import Spread, quantiles, skewness
 from reportgen.arrays import Floats, Ints
 
 QUARTILES = [0.25, 0.5, 0.75]
@@ -18,6 +18,7 @@ class Distributions:
     high: Floats
     counts: Ints  # groups x variables x bins; the first and last bin hold what is out of range
     boxes: Floats  # groups x (whisker, three quartiles, whisker) x variables
+    skewness: Floats
 
 
 def describe(values: Floats, groups: Ints, group_count: int, spread: Spread, private: bool) -> Distributions:
@@ -32,14 +33,14 @@ def describe(values: Floats, groups: Ints, group_count: int, spread: Spread, pri
         cells = (place[rows] + np.arange(values.shape[1]) * (bins + 2)).ravel()
         counts.append(np.bincount(cells[~np.isnan(cells)].astype(np.int64), minlength=values.shape[1] * (bins + 2)))
         boxes.append(_box(values[rows]))
-    stacked = np.array(counts).reshape(len(counts), -1, bins + 2)
+    stacked, skew = np.array(counts).reshape(len(counts), -1, bins + 2), skewness(values)
     if private:
         stacked = stacked.sum(axis=0, keepdims=True)
-        return Distributions(low, high, stacked * (stacked >= FEWEST_SHOWN), np.empty((0, 5, len(low))))
+        return Distributions(low, high, stacked * (stacked >= FEWEST_SHOWN), np.empty((0, 5, len(low))), skew)
     # An extreme that the sample missed still shows.
     for end, beyond in ((0, spread.low < low), (-1, spread.high > high)):
         stacked[0, beyond & ~stacked[:, :, end].any(axis=0), end] = 1
-    return Distributions(low, high, stacked, np.array(boxes))
+    return Distributions(low, high, stacked, np.array(boxes), skew)
 
 
 def _bulk_range(values: Floats, spread: Spread) -> tuple[Floats, Floats]:

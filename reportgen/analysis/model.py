@@ -28,6 +28,7 @@ class Cause:
     value: float
     expected: float
     given_others: bool  # expected from the row's other values; else it is the average
+    share: float  # of the blame on all of the row's variables
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,7 @@ class Model:
         values = self.recipe.apply(read, numbers)
         blame, expected, given_others = self._blame(values)
         blame[np.isnan(values)] = 0
+        shares = ratio(blame, np.maximum(blame, 0).sum(axis=1, keepdims=True), 0)
         order = np.argsort(-blame, axis=1)[:, :_MOST_CAUSES]
         factors = self.recipe.row_factors(read)
         return [
@@ -65,6 +67,7 @@ class Model:
                     float(read[row, self.recipe.keep[column]]),
                     self.recipe.in_own_units(column, float(expected[row, column]), float(factors[row])),
                     bool(given_others[row]),
+                    float(shares[row, column]),
                 )
                 for column in columns
                 if blame[row, column] > 0.25 * blame[row, columns[0]]

@@ -53,7 +53,7 @@ class Spread:
     def mean(self) -> Floats:
         return np.where(self.count > 0, self.centre, np.nan)
 
-    @property
+    @cached_property
     def deviation(self) -> Floats:
         return np.sqrt(ratio(self.squares, self.count - 1))
 

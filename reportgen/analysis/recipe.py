@@ -11,6 +11,7 @@ from reportgen.arrays import Floats, Ints, Mask
 from reportgen.errors import ReportgenError
 from reportgen.wording import agree, listed
 
+_FEW_VARIABLES = 20
 _DOMAINS = {"log": "above 0", "boxcox": "above 0", "log1p": "above −1", "sqrt": "of 0 or more"}
 
 
@@ -50,6 +51,12 @@ class Recipe:
             if name in self.transforms:
                 columns.setdefault(self.transforms[name], []).append(position)
         return columns
+
+    @cached_property
+    def all_alike(self) -> bool:
+        """Whether many variables all get the same kind of transform, so that no name needs to show it."""
+        kinds = {self.transforms[name].kind if name in self.transforms else None for name in self.variables}
+        return len(self.keep) > _FEW_VARIABLES and len(kinds) == 1
 
     @property
     def changes_values(self) -> bool:

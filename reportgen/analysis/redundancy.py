@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import betaincinv
+from scipy.special import betaincinv, binom
 
 from reportgen.analysis.correlation import pairs_of
 from reportgen.analysis.fitting import Fit
-from reportgen.analysis.moments import Moments, Pairs
+from reportgen.analysis.moments import Moments, Pairs, middle
 from reportgen.analysis.ranks import ranked
 from reportgen.analysis.sampling import spaced
 from reportgen.arrays import Floats, Ints, Mask
@@ -85,13 +85,14 @@ class _Search:
         candidates, involved = int(strong.sum()), np.flatnonzero(strong.any(axis=0))
         if not candidates:
             return strong, 0
+        chance, values = _CHANCE / (variables * (variables - 1) / 2), self.values[:, involved]
         # With no relation, 1 - r² is Beta((n - 2) / 2, 1/2).
         rows, place = np.unique(self.pairs.count[strong], return_inverse=True)
-        least = 1 - betaincinv((rows - 2) / 2, 0.5, _CHANCE / (variables * (variables - 1) / 2))
-        strong[strong] = self.r[strong] ** 2 > least[place]
+        strong[strong] = self.r[strong] ** 2 > 1 - betaincinv((rows - 2) / 2, 0.5, chance)[place]
         # One wild row can make any two columns correlate, but cannot put the other rows in order.
-        ranks = Pairs.of(ranked(self.values[spaced(len(self.values), 2000)][:, involved])).correlation
-        strong[np.ix_(involved, involved)] &= ~(np.abs(ranks) < 0.75)
+        disordered = np.abs(Pairs.of(ranked(values[spaced(len(values), 2000)])).correlation) < 0.75
+        too_sparse = _coincidence(values) > chance
+        strong[np.ix_(involved, involved)] &= ~(disordered | too_sparse | too_sparse[:, None])
         return strong, (candidates - int(strong.sum())) // 2
 
     def drop_pairs(self, strong: Mask, in_bands: bool) -> None:
@@ -169,6 +170,13 @@ class _Search:
         if spreads[0] > 0.5 * spreads[1] + 1e-9 * size[-1]:
             return None
         return Redundant(drop, sources, slopes.tolist(), intercept + 0.0, r2)
+
+
+def _coincidence(values: Floats) -> Floats:
+    """For a column that is mostly one value, the chance that another's few exceptions fall in the same rows."""
+    rows = np.count_nonzero(~np.isnan(values), axis=0)
+    usual = np.count_nonzero(values == middle(values), axis=0)
+    return np.where(2 * usual > rows, 1 / binom(rows, usual), 0)
 
 
 def _terms(matrix: Floats, target: int, allowed: float) -> list[int]:

@@ -16,6 +16,7 @@ STEADY = 0.85  # the cosine between a component and its refits
 _EXACT_VARIABLES = 30
 _MOST_LEFT_OUT = 200
 _TIE = 5.99  # the 95th percentile of chi-square with two degrees of freedom
+_CLOSE = 1.25  # the ratio of two eigenvalues
 
 
 @dataclass(frozen=True)
@@ -37,26 +38,33 @@ def assess(fit: Fit, shown: Ints, scaled: bool, has_filled: bool, seed: int) -> 
         "many variables": width > MOST_RESAMPLED,
     }
     withheld = next((reason for reason, applies in reasons.items() if applies), None)
-    ties = _ties(pca, count, fit.retention.noise.above)
+    above_noise = fit.retention.noise.above
     if withheld:
         values, cosines = _leave_one_out(fit, count)
-        ends = np.array([values.min(axis=0), values.max(axis=0)]).T
-        return Stability(withheld, len(values), cosines.min(axis=0), ends, None, ties)
+        ends, steadiness = np.array([values.min(axis=0), values.max(axis=0)]).T, cosines.min(axis=0)
+        return Stability(withheld, len(values), steadiness, ends, None, _ties(pca, above_noise, steadiness))
     values, loadings, cosines = _bootstrap(fit, count, shown, scaled, seed)
     # Percentiles of a variance run a little narrow in small samples; this is Hesterberg's widening, to first order.
     tail = 0.025 * (1 - min(8 / pca.rows, 0.5))
     ends = quantiles(values, [tail, 1 - tail]).T
     spans = quantiles(loadings.reshape(len(values), -1), [tail, 1 - tail]).T.reshape(len(shown), count, 2)
-    return Stability(None, len(values), quantiles(cosines, [0.05])[0], ends, spans, ties)
+    steadiness = quantiles(cosines, [0.05])[0]
+    return Stability(None, len(values), steadiness, ends, spans, _ties(pca, above_noise, steadiness))
 
 
-def _ties(pca: Pca, count: int, above_noise: int) -> list[list[int]]:
+def _ties(pca: Pca, above_noise: int, steadiness: Floats) -> list[list[int]]:
     """Anderson's test of equal eigenvalues, for neighbours on the same side of the noise line."""
+    count = len(steadiness)
     values = pca.eigenvalues[: count + 1]
     evidence = (pca.rows - 1) * np.log((values[:-1] + values[1:]) ** 2 / (4 * values[:-1] * values[1:]))
+    tied = evidence < _TIE
+    if len(pca.center) > pca.rows:
+        # Among 24 samples the test would tie eigenvalues that differ nearly threefold, so ask for more.
+        shaky = np.append(steadiness, 1)[: len(values)] < STEADY
+        tied &= (values[:-1] < _CLOSE * values[1:]) | (shaky[:-1] & shaky[1:])
     runs = [[0]]
-    for component, statistic in enumerate(evidence.tolist(), 1):
-        if statistic < _TIE and component != above_noise:
+    for component, is_tied in enumerate(tied.tolist(), 1):
+        if is_tied and component != above_noise:
             runs[-1].append(component)
         elif component < count:
             runs.append([component])

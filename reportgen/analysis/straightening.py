@@ -81,9 +81,9 @@ def suggest(values: Floats, low: Floats, names: list[str]) -> dict[str, Suggesti
     candidates = {variable: transforms for variable, transforms in candidates.items() if transforms}
     if not candidates:
         return {}
-    # A skewed partner is judged in its own most symmetric form: two log-normal variables straighten only together.
+    # A skewed partner is judged in its plainest symmetric form: two log-normal variables straighten only together.
     calmest = {
-        variable: min(transforms, key=lambda each: round(abs(skewness(each.apply(values[:, [variable]]))[0]) * 2))
+        variable: min(transforms, key=lambda each: max(abs(skewness(each.apply(values[:, [variable]]))[0]), 0.75))
         for variable, transforms in candidates.items()
     }
     partners = np.array([_shaped(values[:, variable], calmest.get(variable)) for variable in range(len(names))]).T

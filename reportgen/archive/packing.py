@@ -20,6 +20,8 @@ _BINARY_FROM, _DEFLATED_FROM = 2000, 500
 _KINDS = ("<i4", "<i8", "<f4", "<f8")  # an array takes the first that holds it exactly
 _MOST_UNPACKED = 1 << 30
 _ELEMENT = re.compile(r'<script type="application/json" id="reportgen-record" data-sha256="(\w+)">([^<]*)</script>')
+# In the page, a style sheet gives labels this white edge.
+_HALO = "<style>.mark-text text { paint-order: stroke; stroke: #fff; stroke-width: 2.5px }</style>"
 _AGAIN = "Fetch a fresh copy, or build it again from its data."
 
 
@@ -99,7 +101,7 @@ def from_page(page: str, name: str) -> Record:
     return record
 
 
-def figure_svg(page: str, name: str) -> str:
+def _figure_svg(page: str, name: str) -> str:
     """A figure's static drawing, from a saved page."""
     match = re.search(rf'<figure data-chart="{name}".*?<div class="plot"[^>]*>(<svg.*?</svg>)', page, re.DOTALL)
     # Drawing an image element would read a file or fetch a URL, and no figure of ours has one.
@@ -112,6 +114,6 @@ def figure_png(page: str, name: str, scale: float) -> bytes:
     import vl_convert
 
     try:
-        return vl_convert.svg_to_png(figure_svg(page, name), scale)
+        return vl_convert.svg_to_png(_figure_svg(page, name).replace("<g", _HALO + "<g", 1), scale)
     except ValueError:
         raise ReportgenError(f"The report is damaged: its {name} cannot be drawn. {_AGAIN}") from None

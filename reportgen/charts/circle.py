@@ -24,9 +24,9 @@ def circle(analysis: Analysis, rows: dict[str, Records]) -> Figure:
     edge = np.full(correlations.shape[1], 1.22)
     surface, tips = Plane.around(Frame(418), -edge, edge), project(correlations)
 
-    order = plane.farthest(tips[:, : len(shown)], _MOST_LABELS if len(shown) <= _MOST_LABELS else 12)
+    order = plane.farthest(tips[:, : len(shown)], _MOST_LABELS if len(shown) <= _MOST_LABELS else 8)
     if analysis.axis is not None:
-        order = np.tile(spaced(len(shown), 14), (len(tips), 1))
+        order = np.tile(spaced(len(shown), 10), (len(tips), 1))
     order = np.hstack([np.tile(np.arange(len(shown), len(names)), (len(tips), 1)), order])
     placer = Placer(surface.frame.inner, surface.pixels(plane.along_shafts(tips[:, spaced(len(names), 30)])))
     found = plane.label_items(placer, surface.pixels(tips), names, order, ALL_SLOTS, outward=plane.directions(tips))

@@ -4,59 +4,54 @@ import numpy as np
 
 from reportgen.analysis.pca import SHOWN_COMPONENTS
 from reportgen.analysis.pipeline import Analysis
-from reportgen.charts.kit import Figure, Frame, Records, expr, figure, layer, name_labels, pixels
+from reportgen.arrays import Floats
+from reportgen.charts.kit import ON_PAGE, Figure, Frame, Records, figure, layer, name_labels, note, notes, pixels
+from reportgen.charts.spectrum import Panel, along_spectrum
 from reportgen.charts.theme import ACCENT, FAINT, INK, MUTED, WIDTH, text_width
 from reportgen.findings.naming import full_name
-from reportgen.wording import number
+from reportgen.wording import aligned, number
 
 _MOST_BARS = 15
 
 
 def contributions(analysis: Analysis, rows: dict[str, Records]) -> Figure:
+    """Each component is a page."""
     shares = 100 * analysis.pca.eigenvectors[:, :SHOWN_COMPONENTS] ** 2
-    even, count = 100 / len(shares), min(len(shares), _MOST_BARS)
+    even = 100 / len(shares)
+    legend = f"even share, {number(even, 2)}%"
+    if analysis.axis is None:
+        return _bars(analysis, shares, even, legend)
+    tops = [float(f"{1.06 * top:.2g}") for top in shares.max(axis=0).tolist()]
+    pages = [
+        [Panel(f"- - -  {legend}", column, {0: "0", top: f"{number(top, 2)}%"}, dashed=even)]
+        for column, top in zip(shares.T, tops, strict=True)
+    ]
+    return along_spectrum(analysis.axis, pages, 200, components=len(pages))
+
+
+def _bars(analysis: Analysis, shares: Floats, even: float, legend: str) -> Figure:
+    count = min(len(shares), _MOST_BARS)
     leaders = np.argsort(-shares, axis=0, kind="stable")[:count].T.tolist()
     involved = sorted({variable for each in leaders for variable in each})
     names = dict(zip(involved, name_labels([full_name(analysis, variable) for variable in involved], 170), strict=True))
     room, step = max(text_width(name["text"]) for name in names.values()) + 10, 26 if count <= 8 else 19
-    bars, evens = [], []
-    for index, variables in enumerate(leaders):
-        unit = (WIDTH - room - 60) / float(shares[variables[0], index])
-        evens.append({"k": index, "x": room + even * unit})
-        for row, variable in enumerate(variables):
-            share = float(shares[variable, index])
-            bar = {
-                "k": index,
-                "y": 24 + step * (row + 0.5),
-                "end": round(room + share * unit, 1),
-                "above": share > even,
-            }
-            bars.append(
-                names[variable]
-                | bar
-                | {"share": f"{number(share) if share > 0.1 * even else '0'}%" if even < 1 else f"{share:.1f}%"}
-            )
-    bottom, chosen = 24 + step * count, "datum.k == component"
-    colour = expr(f"datum.above ? '{ACCENT}' : '{FAINT}'")
-    note = f"even share, {number(even, 2)}%"
+    bars, evens, texts = [], [], []
+    for page, variables in enumerate(leaders):
+        own = shares[variables, page].tolist()
+        unit = (WIDTH - room - 60) / own[0]
+        evens.append({"page": page, "x": room + even * unit})
+        texts.append(note(max(room + even * unit, 60), 13, legend, "center", MUTED, page=page))
+        for row, (variable, share, text) in enumerate(zip(variables, own, aligned(own, min(own[0], 99)), strict=True)):
+            y, name = 24 + step * (row + 0.5), names[variable]
+            colour = ACCENT if share > even * (1 - 1e-9) else FAINT
+            bars.append({"page": page, "y": y, "end": round(room + share * unit, 1), "colour": colour} | name)
+            texts.append(note(room - 10, y + 4, align="right", page=page, **name))
+            texts.append(note(WIDTH - 2, y + 4, f"{text}%", "right", MUTED, page=page))
+    bottom, body = 24 + step * count, pixels(x2="end", y="y", color="colour", tooltip="tip")
     layers = [
-        layer(
-            "bars",
-            "rule",
-            where=chosen,
-            x=room,
-            strokeWidth=step * 0.58,
-            color=colour,
-            **pixels(x2="end", y="y", tooltip="tip"),
-        ),
-        layer(
-            "bars", "text", where=chosen, x=room - 10, dy=4, align="right", **pixels(y="y", text="text", tooltip="tip")
-        ),
-        layer(
-            "bars", "text", where=chosen, x=WIDTH - 2, dy=4, align="right", color=MUTED, **pixels(y="y", text="share")
-        ),
-        layer("evens", "rule", where=chosen, y=19, y2=bottom + 2, color=INK, strokeDash=[4, 3], **pixels(x="x")),
-        layer("evens", "text", where=chosen, y=13, text=note, align="center", color=MUTED, x=expr("max(datum.x, 60)")),
+        layer("bars", "rule", where=ON_PAGE, x=room, strokeWidth=step * 0.58, **body),
+        layer("evens", "rule", where=ON_PAGE, y=19, y2=bottom + 2, color=INK, strokeDash=[4, 3], **pixels(x="x")),
+        notes(),
     ]
-    data: dict[str, Records] = {"bars": bars, "evens": evens}
-    return figure(Frame.bare(bottom + 6), layers, data, {"component": 0}, components=len(leaders), shown=count)
+    data: dict[str, Records] = {"bars": bars, "evens": evens, "notes": texts}
+    return figure(Frame.bare(bottom + 6), layers, data, {"page": 0}, components=len(leaders), shown=count)

@@ -1,6 +1,6 @@
 """Box plots and histograms: one panel a variable, a few panels at a time, lined up across the two figures."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
 from typing import Any
 
 import altair as alt
@@ -8,86 +8,80 @@ import numpy as np
 
 from reportgen.analysis.pipeline import Analysis
 from reportgen.arrays import Floats
-from reportgen.charts.kit import Figure, Frame, Records, expr, figure, layer, pixels, round_ticks, tick_labels
+from reportgen.charts.kit import (
+    ON_PAGE,
+    Figure,
+    Frame,
+    Records,
+    expr,
+    figure,
+    layer,
+    note,
+    notes,
+    pixels,
+    round_ticks,
+    tick_labels,
+)
 from reportgen.charts.points import group_colours
 from reportgen.charts.theme import ACCENT, GRID, INK, MUTED, WARM, WIDTH, fitted, text_width
 from reportgen.findings.naming import full_name
-from reportgen.wording import number
+from reportgen.findings.titles import most_grouped, skewed
+from reportgen.wording import listed, number
 
-_ON_PAGE = "datum.page == page"
 _FADE = "isolated < 0 || isolated == datum.g ? 1 : 0.15"
 _HEAD, _FOOT, _ROW = 22, 28, 15
 
 
-@dataclass(frozen=True)
 class _Panels:
-    analysis: Analysis
-    left: float
+    def __init__(self, analysis: Analysis, left: float) -> None:
+        self.analysis, self.left = analysis, left
+        self.body = max(_ROW * len(analysis.distributions.counts), 40)
+        self._height, count = _HEAD + self.body + _FOOT, len(analysis.shown)
+        size = int(np.clip(600 // self._height, 2, 6))
+        # The variables that the two titles name must be on the opening page.
+        order = list(dict.fromkeys([*most_grouped(analysis), *skewed(analysis)[:1], *range(count)]))
+        self._pages = [sorted(order[start : start + size]) for start in range(0, count, size)]
 
-    @property
-    def body(self) -> int:
-        return max(_ROW * len(self.analysis.distributions.counts), 40)
+    def __iter__(self) -> Iterator[tuple[int, int, int]]:
+        """Each variable's position among those shown, its page, and the top of its panel."""
+        for page, variables in enumerate(self._pages):
+            yield from ((variable, page, at * self._height + _HEAD) for at, variable in enumerate(variables))
 
-    @property
-    def per_page(self) -> int:
-        return min(len(self.analysis.shown), int(np.clip(600 // (_HEAD + self.body + _FOOT), 2, 6)))
-
-    def top(self, variable: int) -> int:
-        return variable % self.per_page * (_HEAD + self.body + _FOOT) + _HEAD
+    def _name(self, variable: int) -> str:
+        return full_name(self.analysis, int(self.analysis.shown[variable]))
 
     def x(self, variable: int, values: Floats) -> list[float]:
         low, high = self.analysis.distributions.low[variable], self.analysis.distributions.high[variable]
         share = np.clip((values - low) / (high - low), -0.02, 1.02)
         return list((self.left + share * (WIDTH - 22 - self.left)).round(1).tolist())
 
-    def figure(self, layers: list[alt.Chart], data: dict[str, Records], more_texts: Records) -> Figure:
-        analysis, texts, grid = self.analysis, list(more_texts), []
-        spans, spread = analysis.distributions, analysis.prepared.spread[analysis.shown]
-        for variable, column in enumerate(analysis.shown.tolist()):
-            page, top, name = variable // self.per_page, self.top(variable), full_name(analysis, column)
-            ends = [(spread.low[variable], spans.low[variable], -1), (spread.high[variable], spans.high[variable], 1)]
-            strays = [
-                number(end) for end, edge, side in ends if (end - edge) * side > 0 and not analysis.options.no_rows
-            ]
-            note = f"reaches {' and '.join(strays)}" if strays else ""
-            title = fitted(name, WIDTH - 10 - text_width(note), bold=True)
-            texts.append(
-                {
-                    "page": page,
-                    "x": 0,
-                    "y": top - 8,
-                    "text": title,
-                    "tip": name,
-                    "align": "left",
-                    "ink": INK,
-                    "bold": True,
-                }
-            )
-            texts += [{"page": page, "x": WIDTH, "y": top - 8, "text": note, "align": "right", "ink": WARM}] * bool(
-                note
-            )
+    def figure(self, layers: list[alt.Chart], data: dict[str, Records], more_notes: Records) -> Figure:
+        texts, grid, spans = list(more_notes), [], self.analysis.distributions
+        for variable, page, top in self:
+            name, strays = self._name(variable), self._strays(variable)
+            title = fitted(name, WIDTH - 10 - text_width(strays), bold=True)
+            texts.append(note(0, top - 8, title, page=page, tip=name, bold=True))
+            if strays:
+                texts.append(note(WIDTH, top - 8, strays, "right", WARM, page=page))
             ticks = round_ticks(float(spans.low[variable]), float(spans.high[variable]))
             for x, text in zip(self.x(variable, np.array(ticks)), tick_labels(ticks), strict=True):
-                texts.append(
-                    {"page": page, "x": x, "y": top + self.body + 14, "text": text, "align": "center", "ink": MUTED}
-                )
+                texts.append(note(x, top + self.body + 14, text, "center", MUTED, page=page))
                 grid.append({"page": page, "x": x, "y": top, "y2": top + self.body + 2})
-        weight = expr("datum.bold ? 'bold' : 'normal'")
-        layers = [
-            layer("grid", "rule", where=_ON_PAGE, color=GRID, **pixels(x="x", y="y", y2="y2")),
-            *layers,
-            layer(
-                "texts",
-                "text",
-                where=_ON_PAGE,
-                fontWeight=weight,
-                **pixels(x="x", y="y", text="text", align="align", color="ink", tooltip="tip"),
-            ),
-        ]
-        frame = Frame.bare(self.per_page * (_HEAD + self.body + _FOOT) - 8)
         return figure(
-            frame, layers, data | {"grid": grid, "texts": texts}, {"page": 0, "isolated": -1}, per_page=self.per_page
+            Frame.bare(len(self._pages[0]) * self._height - 8),
+            [layer("grid", "rule", where=ON_PAGE, color=GRID, **pixels(x="x", y="y", y2="y2")), *layers, notes()],
+            data | {"grid": grid, "notes": texts},
+            {"page": 0, "isolated": -1},
+            per_page=len(self._pages[0]),
+            pages=[listed(map(self._name, variables), 1) for variables in self._pages],
         )
+
+    def _strays(self, variable: int) -> str:
+        """Names the extremes that lie outside the binned range."""
+        spans, spread = self.analysis.distributions, self.analysis.prepared.spread
+        low, high = (float(ends[self.analysis.shown[variable]]) for ends in (spread.low, spread.high))
+        beyond = [number(end) for end in (low, high) if not spans.low[variable] <= end <= spans.high[variable]]
+        return f"reaches {listed(beyond)}" if beyond and not self.analysis.options.no_rows else ""
 
 
 def boxplots(analysis: Analysis, rows: dict[str, Records]) -> Figure | None:
@@ -98,31 +92,22 @@ def boxplots(analysis: Analysis, rows: dict[str, Records]) -> Figure | None:
     short = [fitted(name, 96) for name in names]
     panels = _Panels(analysis, max(map(text_width, short)) + 16)
     boxes, texts, step = [], [], panels.body / len(figures)
-    for variable in range(len(analysis.shown)):
+    for variable, page, top in panels:
         for group, name in enumerate(names):
-            five = figures[group, :, variable]
-            place = {"page": variable // panels.per_page, "y": panels.top(variable) + step * (group + 0.5)}
-            texts += [
-                place | {"y": place["y"] + 4, "x": 0, "text": short[group], "tip": name, "align": "left", "ink": MUTED}
-            ] * bool(name)
+            five, y = figures[group, :, variable], top + step * (group + 0.5)
+            if name:
+                texts.append(note(0, y + 4, short[group], ink=MUTED, page=page, tip=name))
             if not np.isnan(five).any():
                 tip = f"{name}\nMedian {number(five[2])}\nQuartiles {number(five[1])} and {number(five[3])}".strip()
-                boxes.append(place | {"g": group, "colour": colours[group], "at": panels.x(variable, five), "tip": tip})
-    style: dict[str, Any] = {"where": _ON_PAGE, "opacity": expr(_FADE), "tooltip": expr("datum.tip")}
+                at = panels.x(variable, five)
+                boxes.append({"page": page, "y": y, "g": group, "colour": colours[group], "at": at, "tip": tip})
+    style: dict[str, Any] = {"where": ON_PAGE, "opacity": expr(_FADE), "tooltip": expr("datum.tip")}
     half = min(step * 0.36, 8)
+    median: dict[str, Any] = {"y": expr(f"datum.y - {half + 1}"), "y2": expr(f"datum.y + {half + 1}")}
     layers = [
         layer("boxes", "rule", **pixels(x="at[0]", x2="at[4]", y="y", color="colour"), **style),
         layer("boxes", "rule", strokeWidth=2 * half, **pixels(x="at[1]", x2="at[3]", y="y", color="colour"), **style),
-        layer(
-            "boxes",
-            "rule",
-            strokeWidth=2,
-            color=INK,
-            y=expr(f"datum.y - {half + 1}"),
-            y2=expr(f"datum.y + {half + 1}"),
-            **pixels(x="at[2]"),
-            **style,
-        ),
+        layer("boxes", "rule", strokeWidth=2, color=INK, **pixels(x="at[2]"), **median, **style),
     ]
     return panels.figure(layers, {"boxes": boxes}, texts)
 
@@ -134,24 +119,20 @@ def histograms(analysis: Analysis, rows: dict[str, Records]) -> Figure:
     lefts = np.concatenate([[8], 22 + width * np.arange(counts.shape[2] - 2), [WIDTH - 16]]).round(1)
     tops = counts.cumsum(axis=0)
     stacks = []
-    for variable in range(len(analysis.shown)):
-        floor, unit = panels.top(variable) + panels.body, panels.body / max(int(tops[-1, variable].max()), 1)
+    for variable, page, ceiling in panels:
+        floor, unit = ceiling + panels.body, panels.body / max(int(tops[-1, variable].max()), 1)
         for group, own in enumerate(counts[:, variable]):
             bins = np.flatnonzero(own)
             bottom = floor - (tops[group, variable, bins] - own[bins]) * unit
             # Even one row in a tail must show.
             top = np.minimum(floor - tops[group, variable, bins] * unit, floor - 1.5)
-            stack = {
-                "x": lefts[bins].tolist(),
-                "y": top.round(1).tolist(),
-                "y2": bottom.round(1).tolist(),
-                "n": own[bins].tolist(),
-            }
-            stacks.append(stack | {"page": variable // panels.per_page, "g": group, "colour": colours[group]})
+            lists = {"x": lefts[bins], "y": top.round(1), "y2": bottom.round(1), "n": own[bins]}
+            stack = {field: values.tolist() for field, values in lists.items()}
+            stacks.append(stack | {"page": page, "g": group, "colour": colours[group]})
     bars = layer(
         "stacks",
         "rect",
-        where=_ON_PAGE,
+        where=ON_PAGE,
         spread=["x", "y", "y2", "n"],
         x2=expr(f"datum.x + (datum.x < 20 || datum.x > {WIDTH - 20} ? 8 : {width - 1:.1f})"),
         opacity=expr(_FADE),

@@ -21,7 +21,8 @@ def heatmap(analysis: Analysis, rows: dict[str, Records]) -> Figure:
     printed = count <= _PRINTED_UP_TO
     cell = int(np.clip((WIDTH - room) / (count - 1), 31 if printed else 14, 64))
     first, second = np.triu_indices(count, 1)
-    columns = (rounded(matrix[first, second], 1, 3) for matrix in (found.pearson, found.spearman, found.pairs.count))
+    # Rounded once, to the digits that are printed, so that cells agree with the tables.
+    columns = (rounded(matrix[first, second], 1, 2) for matrix in (found.pearson, found.spearman, found.pairs.count))
     cells = [
         {"a": a, "b": b, "r": [pearson, spearman], "n": int(n)}
         for a, b, pearson, spearman, n in zip(first.tolist(), second.tolist(), *columns, strict=True)
@@ -38,7 +39,7 @@ def heatmap(analysis: Analysis, rows: dict[str, Records]) -> Figure:
         "top": f"max(place[datum.a], place[datum.b]) * {cell} + {top}",
         "value": "datum.r[method]",
     }
-    text = "(isValid(datum.value) ? format(abs(datum.value) < 0.005 ? 0 : datum.value, '.2f') : '–')"
+    text = "(isValid(datum.value) ? format(datum.value, '.2f') : '–')"
     tip = expr(
         f"names[datum.a] + '\\n' + names[datum.b] + '\\n' + (method ? 'ρ = ' : 'r = ') + {text} + "
         " ', n = ' + format(datum.n, ',')"
@@ -78,7 +79,7 @@ def heatmap(analysis: Analysis, rows: dict[str, Records]) -> Figure:
             "align": "center",
         }
         ink = expr(f"abs(datum.value) > 0.75 ? '#fff' : '{INK}'")
-        size = 10.5 if cell < 40 else 12
+        size = 11 if cell < 40 else 12
         layers.append(
             layer(
                 "cells",

@@ -12,10 +12,11 @@ import altair as alt
 import numpy as np
 
 from reportgen.arrays import Floats, nested
-from reportgen.charts.theme import CONFIG, MUTED, WIDTH, fitted
+from reportgen.charts.theme import CONFIG, INK, MUTED, WIDTH, fitted
 from reportgen.wording import number
 
 Records = list[dict[str, Any]]
+ON_PAGE = "datum.page == page"
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,22 @@ def layer(
         mark=alt.MarkDef(type=mark, aria=False, **style),
         encoding=alt.FacetedEncoding(**(encode or {})),
         transform=steps or alt.Undefined,
+    )
+
+
+def note(x: float, y: float, text: str, align: str = "left", ink: str = INK, **more: Any) -> dict[str, Any]:
+    """A record for `notes`. It may also have a `page` to be on, a `tip`, and `bold`."""
+    return {"x": x, "y": y, "text": text, "align": align, "ink": ink, **more}
+
+
+def notes() -> alt.Chart:
+    """The data set `notes`: the headings, names and ticks of a figure that is laid out in pixels."""
+    return layer(
+        "notes",
+        "text",
+        where=f"!isValid(datum.page) || {ON_PAGE}",
+        fontWeight=expr("datum.bold ? 'bold' : 'normal'"),
+        **pixels(x="x", y="y", text="text", align="align", color="ink", tooltip="tip"),
     )
 
 

@@ -64,10 +64,7 @@ def _map(analysis: Analysis, rows: dict[str, Records], with_arrows: bool) -> Fig
         data["arrows"] = [each | {"s": coordinates[item], "colour": INK, "arrow": True} for item, each in found.items()]
         names += data["arrows"]
     if groups:
-        order = np.tile(np.arange(len(groups)), (len(points), 1))
-        anchors = surface.pixels(project(group_centres))
-        found = plane.label_items(placer, anchors, [group["name"] for group in groups], order, ALL_SLOTS, bold=True)
-        names += [each | {"s": groups[item]["s"], "colour": groups[item]["ink"]} for item, each in found.items()]
+        names += _group_labels(groups, placer, surface)
     if not private:
         names += _row_labels(analysis, rows["scores"], placer, surface, points, with_arrows)
 
@@ -87,7 +84,8 @@ def _map(analysis: Analysis, rows: dict[str, Records], with_arrows: bool) -> Fig
             layer("note", "text", text=note, x=surface.frame.inner[0], y=-5, align="right", color=MUTED, fontSize=11)
         )
     scale = " * (datum.arrow ? stretches[view] : 1)" if with_arrows else ""
-    layers.append(labels(f"datum.s[cx]{scale}", f"datum.s[cy]{scale}", "view"))
+    x, y = (f"datum.rim ? datum.rim[view][{at}] : datum.s[{axis}]{scale}" for at, axis in enumerate(("cx", "cy")))
+    layers.append(labels(x, y, "view"))
     return figure(
         surface.frame,
         layers,
@@ -134,6 +132,23 @@ def _groups(analysis: Analysis) -> tuple[Records, Floats, Floats]:
     return records, np.array(centres).reshape(-1, count), np.minimum(np.array(reaches).reshape(-1, count), most)
 
 
+def _group_labels(groups: Records, placer: Placer, surface: Plane) -> Records:
+    """On each ellipse's rim, on the side that faces away from the origin, where the points are fewest."""
+    centres, reaches = (project(np.array([group[field] for group in groups])) for field in ("s", "reach"))
+    views = plane.views_of(len(groups[0]["s"]))
+    r = np.array([group["r"] for group in groups])[:, views[:, 0], views[:, 1]].T[:, :, None]
+    away = plane.directions(centres + 1e-9 * reaches)
+    pull = away * (1, -1) * reaches
+    bent = pull + r * pull[..., ::-1]
+    rims = centres + reaches * bent / np.sqrt(np.maximum((pull * bent).sum(axis=2, keepdims=True), 1e-300))
+    inside = 0.96 * surface.reach[:, None]
+    rims = rims.clip(surface.centre[:, None] - inside, surface.centre[:, None] + inside)
+    order, names = np.tile(np.arange(len(groups)), (len(views), 1)), [group["name"] for group in groups]
+    found = plane.label_items(placer, surface.pixels(rims), names, order, ALL_SLOTS, bold=True, outward=away)
+    places = rounded(rims.transpose(1, 0, 2), surface.unit[:, None], 1)
+    return [each | {"rim": places[item], "colour": groups[item]["ink"]} for item, each in found.items()]
+
+
 def _ellipses() -> alt.Chart:
     r = "datum.r[cx][cy]"
     return plane.curve(
@@ -150,6 +165,9 @@ def _arrows_to_draw(analysis: Analysis, tips: Floats) -> Ints:
     if analysis.axis is not None:
         # Neighbouring wavelengths point the same way, so the longest would all be one arrow.
         return np.tile(spaced(tips.shape[1], 8), (len(tips), 1))
+    if len(analysis.shown) < len(analysis.variables):
+        # A handful out of thousands can only hint at the directions, and the rows matter more.
+        return plane.farthest(tips, 4)
     # Names are what crowds a biplot, so long ones mean fewer arrows.
     letters = sum(len(analysis.variables[variable]) for variable in analysis.shown[: _MOST_ARROWS + 1].tolist())
     return plane.farthest(tips, _MOST_ARROWS if tips.shape[1] <= _MOST_ARROWS and letters <= 130 else 7)
@@ -165,16 +183,25 @@ def _stretch(surface: Plane, tips: Floats) -> Floats:
 def _row_labels(
     analysis: Analysis, records: Records, placer: Placer, surface: Plane, points: Floats, with_arrows: bool
 ) -> Records:
-    named = any(record["label"] for record in records)
-    if with_arrows:
-        most = 0 if not named else 12 if len(records) <= 12 else 0 if analysis.pooling.names else 8
-    else:
-        most = 4 if not named else 50 if len(records) <= 60 else 22
+    most = _most_row_labels(analysis, len(records), any(record["label"] for record in records), with_arrows)
     if not most:
         return []
     names = [record["label"] or f"row {record['row']}" for record in records]
     found = plane.label_items(placer, surface.pixels(points), names, plane.farthest(points, most), NEAR_SLOTS)
     return [each | {"s": records[item]["s"], "i": records[item]["i"], "colour": MUTED} for item, each in found.items()]
+
+
+def _most_row_labels(analysis: Analysis, rows: int, named: bool, with_arrows: bool) -> int:
+    """The biplot leaves most of its room to the names of variables and groups."""
+    if not named:
+        return 0 if with_arrows else 4
+    if not with_arrows:
+        return 50 if rows <= 60 else 22
+    if rows <= 12:
+        return rows
+    if analysis.pooling.names:
+        return 4 if rows <= 60 else 0
+    return 8
 
 
 def _dots(analysis: Analysis, values: dict[str, Any], points: Floats, with_arrows: bool) -> alt.Chart:

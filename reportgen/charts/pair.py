@@ -42,7 +42,8 @@ def pair(analysis: Analysis, rows: dict[str, Records]) -> Figure | None:
     # A line is stored by its height at the middle of the axis, which a few digits can hold and an intercept's cannot.
     heights = lines.intercept + lines.slope * middle[:, None]
     slopes = rounded(lines.slope, np.abs(np.nan_to_num(lines.slope)), 4)
-    table = zip(rounded(lines.r), slopes, rounded(heights, span), middle.tolist(), strict=True)
+    correlations = rounded(lines.r, np.where(np.abs(lines.r) < 0.995, 1, 0.1), 2)
+    table = zip(correlations, slopes, rounded(heights, span), middle.tolist(), strict=True)
     fits = [
         {"f": f, "r": r, "slope": slope, "height": height, "middle": at}
         for f, (r, slope, height, at) in enumerate(table)
@@ -77,7 +78,8 @@ def pair(analysis: Analysis, rows: dict[str, Records]) -> Figure | None:
         "!isValid(datum.r[fy]) ? 'Too few rows for a line' : formY.of + 'y' + formY.end + ' = ' + "
         f"{written('datum.slope[fy]')} + ' ' + formX.of + 'x' + formX.end + "
         f"(datum.intercept < 0 ? ' − ' : ' + ') + {written('abs(datum.intercept)')} + "
-        "',  r = ' + format(datum.r[fy], '.2f') + ',  n = ' + format(datum.n[vy], ',')"
+        "',  r = ' + format(datum.r[fy], abs(datum.r[fy]) > 0.994 ? '.3f' : '.2f') + "
+        "',  n = ' + format(datum.n[vy], ',')"
     )
     layers = [
         dots(

@@ -15,6 +15,7 @@ _SLOTS = np.array(
     ]
 )
 NEAR_SLOTS, ALL_SLOTS = 8, len(_SLOTS)
+_MISLEADING = 4  # costs as much as covering 16 points
 UNLABELLED, HIDDEN = ".", " "
 _CODES = "0123456789abcdef"
 SLOT_VALUES = {
@@ -40,6 +41,7 @@ class Placer:
         chosen = np.full(widths.shape, -1)
         views = np.arange(len(anchors))
         x, y = self._obstacles[:, None, :, 0], self._obstacles[:, None, :, 1]
+        ax, ay = anchors.astype(np.float32).transpose(2, 0, 1)[:, :, None]
         for label in range(widths.shape[1]):
             width = widths[:, label, None]
             left = anchors[:, label, 0, None] + dx - share * width
@@ -51,6 +53,9 @@ class Placer:
             inside = (boxes[..., :2] >= 0).all(axis=2) & (boxes[..., 2:] <= self._size).all(axis=2)
             covered = np.count_nonzero((x > x0 - 2) & (x < x1 + 2) & (y > y0 - 1) & (y < y1 + 1), axis=2)
             cost = np.sqrt(covered) + np.arange(slots) * 0.06 + (np.arange(slots) >= 12)
+            # A label that lies nearer to another item than to its own would be read as that one's.
+            gaps = (ax - ax.clip(x0, x1)) ** 2 + (ay - ay.clip(y0, y1)) ** 2
+            cost += _MISLEADING * (gaps.min(axis=2) < gaps[..., label] - 1)
             if outward is not None:
                 direction = np.array([(0.5 - share) * 2, (dy - 4) / 12])
                 cost -= 1.2 * outward[:, label] @ (direction / np.linalg.norm(direction, axis=0))

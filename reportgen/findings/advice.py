@@ -1,7 +1,7 @@
 """Formulas and options that a reader can act on."""
 
 import shlex
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from reportgen.analysis.pipeline import Analysis
 from reportgen.analysis.redundancy import Redundant
@@ -14,23 +14,27 @@ def option(flag: str, values: Iterable[str]) -> str:
     return shlex.join(word for value in values for word in (flag, value))
 
 
-def signed_terms(terms: Iterable[tuple[float, str]], digits: int = 3) -> list[str]:
+def signed_terms(terms: Iterable[tuple[float, str]], write: Callable[[float], str]) -> list[str]:
     """`0.68 × a`, `− b`, `+ 2` from (coefficient, name) pairs. The constant has no name."""
     written: list[str] = []
     for coefficient, name in terms:
-        size = number(abs(coefficient), digits)
+        size = write(abs(coefficient))
         term = f"{size} × {name}" if name and size != "1" else name or size
-        sign = (f"{MINUS} " if coefficient < 0 else "+ ") if written else MINUS * (coefficient < 0)
-        written += [sign + term] if coefficient or name else []
+        if written:
+            written.append(f"{MINUS if coefficient < 0 else '+'} {term}")
+        else:
+            written.append(MINUS + term if coefficient < 0 else term)
     return written
 
 
 def formula(analysis: Analysis, each: Redundant, digits: int = 3) -> str:
     terms = [(slope, variable_name(analysis, source)) for slope, source in zip(each.slopes, each.sources, strict=True)]
-    sign = "=" if each.r2 > 1 - 1e-9 else "≈"
-    return (
-        f"{variable_name(analysis, each.drop)} {sign} {' '.join(signed_terms([*terms, (each.intercept, '')], digits))}"
-    )
+    exact = each.r2 > 1 - 1e-9
+    # An approximate formula can do without a constant that is lost in the variable's own spread.
+    if abs(each.intercept) > (0 if exact else 1e-3 * analysis.prepared.spread.deviation[each.drop]):
+        terms.append((each.intercept, ""))
+    right = " ".join(signed_terms(terms, lambda size: number(size, digits)))
+    return f"{variable_name(analysis, each.drop)} {'=' if exact else '≈'} {right}"
 
 
 def suggested_options(study: Study) -> str:

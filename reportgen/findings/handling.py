@@ -92,7 +92,10 @@ def _columns(study: Study) -> Iterator[str]:
             by_reason.setdefault("partly text", []).append(name)
     steady = by_reason.pop(STEADY, [])
     for reason, names in by_reason.items():
-        yield f"Set aside as {reason}: {listed(map(brief, names[:5]), 4, len(names))}."
+        if len(names) <= 8:
+            yield f"Set aside as {reason}: {listed(map(brief, names), 8)}."
+        else:
+            yield f"Set aside {len(names):,} columns as {reason}, such as {listed(map(brief, names[:2]))}."
     recipe = prepared.recipe
     if recipe.total is not None:
         yield "Each row was scaled to the median row total" + (
@@ -104,7 +107,10 @@ def _columns(study: Study) -> Iterator[str]:
         which = "every variable" if len(applied) == len(recipe.variables) else counted(len(applied), "variable")
         yield f"Transformed {which} by {listed(kinds)}."
     elif applied:
-        yield f"Transformed {listed(f'{brief(name)} by {transform_name(each)}' for name, each in applied.items())}."
+        by_kind: dict[str, list[str]] = {}
+        for name, transform in applied.items():
+            by_kind.setdefault(transform_name(transform), []).append(brief(name))
+        yield f"Transformed {'; '.join(f'{listed(names)} by {kind}' for kind, names in by_kind.items())}."
     if steady:
         yield f"Kept the {len(recipe.variables):,} most variable of {len(recipe.variables) + len(steady):,} columns."
     if not options.scale:

@@ -1,6 +1,8 @@
 """What a component means, where the data can bear saying so."""
 
+import re
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -12,6 +14,7 @@ from reportgen.wording import listed, percent, spelled, strength
 
 _LEADING = 0.6  # of the largest weight
 _FEWEST_FOR_A_WEAK_STORY = 10
+_TOO_MANY_TO_LIST = 30
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,11 @@ def meanings(analysis: Analysis) -> list[Meaning]:
                 _unsupported([k for k in run if k < analysis.described], 0 < above <= first < analysis.pca.rank - 1)
             )
     return found
+
+
+def interpreted(analysis: Analysis) -> set[int]:
+    """The components that the report says something about."""
+    return {index for each in meanings(analysis) if each.kind != "unsupported" for index in each.components}
 
 
 def _unsupported(run: list[int], doubted: bool) -> Meaning:
@@ -104,12 +112,17 @@ def _tied(analysis: Analysis, run: list[int]) -> Meaning:
     space = "plane" if len(run) == 2 else f"space of {spelled(len(run), 'dimension')}"
     opening = f"{names} ({percent(pca.shares[run].sum())} together) are nearly tied, so read them as one {space}"
     sentence = f"{opening}, in which {_named(analysis, leaders, 4)} {'weighs' if len(leaders) == 1 else 'weigh'} most."
+    if analysis.axis is None and len(leaders) > _TOO_MANY_TO_LIST:
+        sentence = f"{opening}."
     return Meaning(run, "tied", f"{names} form one {space}", sentence, opening)
 
 
 def _named(analysis: Analysis, variables: Ints, most: int) -> str:
+    names = (variable_name(analysis, j) for j in variables[: most + 1].tolist())
+    if analysis.axis is None and len(variables) > _TOO_MANY_TO_LIST:
+        return f"{len(variables):,} variables led by {listed(islice(names, 2))}"
     if analysis.axis is None or len(variables) <= most:
-        return listed((variable_name(analysis, j) for j in variables[: most + 1].tolist()), most, len(variables))
+        return listed(names, most, len(variables))
     # Along a spectrum, name stretches and not single wavelengths.
     ordered = np.sort(variables)
     runs = sorted(np.split(ordered, np.flatnonzero(np.diff(ordered) > 3) + 1), key=len, reverse=True)
@@ -118,7 +131,12 @@ def _named(analysis: Analysis, variables: Ints, most: int) -> str:
 
 
 def band(analysis: Analysis, first: int, last: int) -> str:
-    return variable_name(analysis, first) + ("" if first == last else f" to {variable_name(analysis, last)}")
+    """`900–1122 nm`, with the unit once where both ends have it."""
+    start, end = variable_name(analysis, first), variable_name(analysis, last)
+    if first == last:
+        return start
+    numbered = re.fullmatch(r"([\d.]+)(\D*)", start)
+    return f"{numbered[1]}–{end}" if numbered and end.endswith(numbered[2]) else f"{start} to {end}"
 
 
 def _span(r: Floats) -> str:

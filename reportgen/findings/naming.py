@@ -20,8 +20,8 @@ def shaped(name: str, transform: Transform | None) -> str:
 
 
 def full_name(analysis: Analysis, variable: int) -> str:
-    name = analysis.variables[variable]
-    return shaped(name, analysis.prepared.recipe.transforms.get(name))
+    name, recipe = analysis.variables[variable], analysis.prepared.recipe
+    return name if recipe.all_alike else shaped(name, recipe.transforms.get(name))
 
 
 def brief(name: str) -> str:
@@ -45,7 +45,7 @@ def cause_text(cause: Cause) -> str:
         return f"{brief(cause.variable)} is {number(cause.value, 4)}"
     digits = next((n for n in range(3, 15) if number(cause.value, n - 1) != number(cause.expected, n - 1)), 3)
     against = "an expected" if cause.given_others else "an average of"
-    value, expected = number(cause.value, digits + 1), number(cause.expected, digits)
+    value, expected = number(cause.value, digits + 1), number(float(f"{cause.expected:.{digits}g}"), digits)
     return f"{brief(cause.variable)} is {value}, against {against} {expected}"
 
 

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from reportgen.analysis.moments import skewness
 from reportgen.analysis.pipeline import Analysis
 from reportgen.analysis.retention import MOST
 from reportgen.findings.meaning import meanings
 from reportgen.findings.naming import brief, component, row_name, variable_name
-from reportgen.findings.summary import best_separations, carrying
+from reportgen.findings.summary.components import carrying
+from reportgen.findings.summary.rows import best_separations
 from reportgen.wording import agree, capitalised, counted, listed, percent, spelled, strength
 
 
@@ -22,9 +22,6 @@ def figure_titles(analysis: Analysis) -> dict[str, str]:
     pca, retention = analysis.pca, analysis.retention
     above, most, count = retention.noise.above, retention.rules[MOST], analysis.scores.outlier_count
     plane = min(pca.rank, 2)
-    first, second = strongest_pair(analysis)
-    pair = listed(variable_name(analysis, int(analysis.shown[each])) for each in (first, second))
-    r = strength(analysis.correlations.pearson[first, second])
     apart = [(each, at) for each, at in best_separations(analysis) if at < 2 and each is analysis.scores.separations[0]]
     biplot = f"{capitalised(spelled(plane, 'component'))} {carrying(analysis, plane)} of the variance"
     told = meanings(analysis)[0]
@@ -34,7 +31,7 @@ def figure_titles(analysis: Analysis) -> dict[str, str]:
         "boxplots": _boxplots(analysis),
         "histograms": _histograms(analysis),
         "heatmap": _heatmap(analysis),
-        "pair": f"{pair} have r = {r}" if len(analysis.shown) == 2 else f"The closest pair is {pair} (r = {r})",
+        "pair": _pair(analysis),
         "scree": f"{capitalised(spelled(above, 'component'))} {'stand' if above > 1 else 'stands'} above noise",
         "cumulative": f"{capitalised(spelled(most, 'component'))} {carrying(analysis, most)} of the variance",
         "circle": _circle(analysis),
@@ -49,34 +46,64 @@ def figure_titles(analysis: Analysis) -> dict[str, str]:
     }
 
 
-def _boxplots(analysis: Analysis) -> str:
+def most_grouped(analysis: Analysis) -> list[int]:
+    """The position of the shown variable that differs most by group, if any differs much."""
     groups = [each for each in analysis.scores.group_values if each.count.any()]
     if len(groups) < 2:
-        return "The middle half of each variable, and its range"
+        return []
     overall = analysis.prepared.spread[analysis.shown]
     between = sum(each.count * (each.centre - overall.centre) ** 2 for each in groups) / overall.squares
+    return [int(np.argmax(between))] if np.max(between) >= 0.05 + 4 * (len(groups) - 1) / analysis.pca.rows else []
+
+
+def skewed(analysis: Analysis) -> list[int]:
+    """The positions of the shown variables that are strongly skewed, the most so first."""
+    size = np.abs(analysis.distributions.skewness)
+    return [position for position in np.argsort(-size, kind="stable").tolist() if size[position] > 1]
+
+
+def _shown_name(analysis: Analysis, position: int) -> str:
+    return variable_name(analysis, int(analysis.shown[position]))
+
+
+def _among_shown(analysis: Analysis) -> str:
+    return " shown" if len(analysis.shown) < len(analysis.variables) else ""
+
+
+def _boxplots(analysis: Analysis) -> str:
+    if len(analysis.pooling.names) < 2:
+        return "The middle half of each variable, and its range"
     name = brief(analysis.data.groupings[0].name)
-    if np.max(between) < 0.05 + 4 * (len(groups) - 1) / analysis.pca.rows:
-        return f"No variable differs much by {name}"
-    return f"{variable_name(analysis, int(analysis.shown[np.argmax(between)]))} differs most by {name}"
+    if found := most_grouped(analysis):
+        return f"{_shown_name(analysis, found[0])} differs most by {name}"
+    return f"No variable{_among_shown(analysis)} differs much by {name}"
 
 
 def _histograms(analysis: Analysis) -> str:
-    skewed = analysis.shown[np.abs(skewness(analysis.fit.rows.values[:, analysis.shown][analysis.fit.rows.used])) > 1]
-    if not len(skewed):
-        return "No variable shown is strongly skewed"
-    names = listed((variable_name(analysis, variable) for variable in skewed.tolist()), 1)
-    return f"{names} {agree(len(skewed), 'is', 'are')} strongly skewed"
+    found = skewed(analysis)
+    if not found:
+        return f"No variable{_among_shown(analysis)} is strongly skewed"
+    names = listed([_shown_name(analysis, found[0])], total=len(found))
+    return f"{names} {agree(len(found), 'is', 'are')} strongly skewed"
+
+
+def _pair(analysis: Analysis) -> str:
+    first, second = strongest_pair(analysis)
+    names = listed(_shown_name(analysis, position) for position in (first, second))
+    r = strength(analysis.correlations.pearson[first, second])
+    if len(analysis.shown) == 2:
+        return f"{names} have r = {r}"
+    return f"The closest pair{_among_shown(analysis)} is {names} (r = {r})"
 
 
 def _heatmap(analysis: Analysis) -> str:
     r = analysis.correlations.pearson[np.triu_indices(len(analysis.shown), 1)]
     if len(r) == 1:
         return f"The two variables have r = {strength(r[0])}"
-    strong = int((np.abs(r) >= 0.7).sum())
+    strong, shown = int((np.abs(r) >= 0.7).sum()), _among_shown(analysis)
     if not strong:
-        return f"No pair is strongly correlated: the largest |r| is {strength(np.fmax.reduce(np.abs(r)))}"
-    return f"{strong:,} of {counted(len(r), 'pair')} {agree(strong, 'has', 'have')} |r| of 0.7 or more"
+        return f"No pair{shown} is strongly correlated: the largest |r| is {strength(np.fmax.reduce(np.abs(r)))}"
+    return f"{strong:,} of {counted(len(r), 'pair')}{shown} {agree(strong, 'has', 'have')} |r| of 0.7 or more"
 
 
 def _circle(analysis: Analysis) -> str:
@@ -84,7 +111,8 @@ def _circle(analysis: Analysis) -> str:
     width = len(analysis.variables)
     which = ("Both" if width == 2 else f"All {width:,}") if well == width else f"{well:,} of {width:,}"
     plane = listed(map(component, range(min(analysis.pca.rank, 2))))
-    return f"{which} variables {agree(well, 'is', 'are')} mostly captured by {plane}"
+    how = "fully" if analysis.pca.rank <= 2 else "mostly"
+    return f"{which} variables {agree(well, 'is', 'are')} {how} captured by {plane}"
 
 
 def _contributions(analysis: Analysis) -> str:

@@ -2,13 +2,16 @@
 
 import functools
 import json
+import re
 from pathlib import Path
 from typing import Any
 
 import jinja2
+from markupsafe import Markup, escape
 
 from reportgen import wording
 
+_FIGURE = re.compile(r"\(?(?:\|r\||\br|R²) = −?[\d.]+")
 _PACKAGE = Path(__file__).parent.parent
 # A wheel carries the folder inside the package; a checkout has it at the top level.
 TEMPLATES = _PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent / "templates"
@@ -22,10 +25,15 @@ def environment() -> jinja2.Environment:
         undefined=jinja2.StrictUndefined,
         optimized=False,
     )
-    formats = (wording.counted, wording.fixed, wording.number, wording.percent, wording.listed, wording.shortened)
-    jinja.filters |= {function.__name__: function for function in formats}
-    jinja.filters["thousands"] = "{:,}".format
+    formats = ("capitalised", "counted", "spelled", "fixed", "number", "percent", "listed", "shortened")
+    jinja.filters |= {name: getattr(wording, name) for name in formats}
+    jinja.filters |= {"thousands": "{:,}".format, "unbroken": _unbroken}
     return jinja
+
+
+def _unbroken(sentence: str) -> Markup:
+    """With each `r = 0.5` kept on one line."""
+    return Markup(_FIGURE.sub(r'<span style="white-space: nowrap">\g<0></span>', str(escape(sentence))))
 
 
 def asset(name: str) -> str:

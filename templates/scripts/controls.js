@@ -34,6 +34,7 @@ function retitle(figure) {
 const chosen = (figure, signal) => menu(figure, signal).selectedOptions[0].text;
 const planeTitle = (figure) => `${chosen(figure, 'cy')} against ${chosen(figure, 'cx')}`;
 const pairTitle = (figure) => `${chosen(figure, 'vy')} against ${chosen(figure, 'vx')}`;
+const PAGED = { boxplots: 'Box plots of', histograms: 'Histograms of', loadings: 'Loadings on', contributions: 'Contributions to' };
 const VIEW_TITLES = {
   cx: planeTitle,
   cy: planeTitle,
@@ -42,7 +43,7 @@ const VIEW_TITLES = {
   kx: pairTitle,
   ky: pairTitle,
   method: () => 'Correlations of the ranks',
-  component: (figure) => `Contributions to ${chosen(figure, 'component')}`,
+  page: (figure) => `${PAGED[figure.name]} ${chosen(figure, 'page')}`,
 };
 
 // Only a positive variable can take a log or Box-Cox.

@@ -169,10 +169,10 @@ def test_pages_of_variables_and_components(visit):
     page = visit(report.save("r.html"))
     live(page, "boxplots").locator("select").select_option(index=1)
     for name in ("boxplots", "histograms"):
-        expect(live(page, name).locator(".plot")).to_contain_text("Carburettors")
+        expect(live(page, name).locator(".plot")).to_contain_text("Gears")
     choose(live(page, "loadings"), page="PC3 and PC4")
     expect(page.locator('[data-chart="loadings"] .plot')).to_contain_text("PC4 (")
-    choose(live(page, "contributions"), component="PC2")
+    choose(live(page, "contributions"), page="PC2")
     expect(page.locator('[data-chart="contributions"] .plot')).to_contain_text(
         f"{report.pca.contributions['PC2'].max():.1f}%"
     )

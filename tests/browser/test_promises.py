@@ -188,3 +188,21 @@ def test_the_apis_example_runs_in_a_notebook_and_two_reports_draw(visit):
         expect(points(live(frame.content_frame, "biplot"))).to_have_count(count)
     frame.content_frame.get_by_role("link", name="Methods").click()
     expect(frame.content_frame.locator("#methods h2")).to_be_in_viewport()
+
+
+def test_the_summary_reads_as_the_record_does(visit, penguins):
+    shown = visit(penguins, scripts=False).locator(".findings li").all_inner_texts()
+    assert [text.rpartition(" ")[0] for text in shown] == reportgen.load(penguins).findings
+
+
+def test_close_arrows_do_not_swap_their_names(visit, penguins):
+    tops = {box[0]: box[2] for box in text_boxes(live(visit(penguins), "biplot"))}
+    loadings = reportgen.load(penguins).pca.loadings["PC2"]
+    assert loadings["body_mass_g"] > loadings["flipper_length_mm"]
+    assert tops["body_mass_g"] < tops["flipper_length_mm"]
+
+
+def test_a_figure_opens_on_the_variable_that_its_title_names(visit):
+    figure = visit(reportgen.build(CARS).save("cars.html"), scripts=False).locator('[data-chart="histograms"]')
+    expect(figure.locator("h3")).to_have_text("Carburettors is strongly skewed")
+    expect(figure.locator(".plot")).to_contain_text("Carburettors")

@@ -51,8 +51,37 @@ def test_batch_treatment_and_a_bad_sample():
     sheet.to_csv("sheet.csv", index=False)
     options = {"transpose": True, "metadata": "sheet.csv", "normalise": "total", "transform": "*=log1p"}
     ours = record_of(counts, top_variance=500, **options)
-    assert re.search(r"PC1 separates the rows by batch, .* treatment accounts for \d+% of PC2", said(ours))
+    assert re.search(r"batch accounts for \d+% and treatment for \d+%. PC1 separates the rows by batch", said(ours))
+    assert "on PC2 by treatment" in said(ours)
     assert [each["label"] for each in ours["outliers"]] == ["S07"]
+    assert "S07, which differs in many variables at once" in said(ours)
+
+
+def test_a_shallow_sample_is_called_so():
+    counts, _ = gene_counts()
+    counts["S05"] = np.random.default_rng(0).binomial(counts["S05"], 0.02)
+    ours = record_of(counts, transpose=True, normalise="total", transform="*=log1p")
+    assert re.search(r"row total is far below the median in S05 \(\d%\)", said(ours))
+
+
+def test_counts_with_samples_in_columns_are_told_to_turn():
+    assert "add --transpose" in said(record_of(gene_counts()[0]))
+
+
+def test_sparse_columns_that_agree_by_chance_are_not_redundant():
+    rng = np.random.default_rng(0)
+    frame = named(np.hstack([rng.normal(size=(24, 100)), rng.random((24, 400)) < 0.05]))
+    assert record_of(frame)["redundancy"] == []
+    flags = noise(100, 3).assign(yes=np.arange(100) % 3 == 0).astype(float)
+    assert [each["drop"] for each in record_of(flags.assign(copy=flags["yes"]))["redundancy"]] == ["copy"]
+
+
+def test_two_columns_get_their_line():
+    frame = factors(80, 2, 1, fuzz=1)
+    slope = np.polyfit(frame["v1"], frame["v2"], 1)[0]
+    assert f"r = {frame['v1'].corr(frame['v2']):.2f}. Their least-squares line is v2 ≈ {slope:.3g} × v1" in said(
+        record_of(frame)
+    )
 
 
 @pytest.mark.parametrize(

@@ -9,10 +9,10 @@ from reportgen.analysis.redundancy import Redundant
 from reportgen.findings.advice import formula, option, suggested_options
 from reportgen.findings.meaning import band
 from reportgen.findings.naming import brief, full_name, shaped, transform_name, variable_name
-from reportgen.findings.summary import MANY_REDUNDANT
+from reportgen.findings.summary.variables import MANY_REDUNDANT
 from reportgen.page.grid import Grid, matrix_grid
 from reportgen.study import Study
-from reportgen.wording import fixed, listed, number, strength
+from reportgen.wording import fixed, listed, strength
 
 _MOST_BANDS = 8
 _MOST_IN_A_TABLE = 40
@@ -59,12 +59,12 @@ def _formulas(analysis: Analysis, found: list[Redundant]) -> Grid:
         [
             full_name(analysis, each.drop),
             listed((variable_name(analysis, source) for source in each.sources), 3),
-            formula(analysis, each),
             fixed(each.r2, 4 if each.r2 > 0.999 else 3),
+            formula(analysis, each),
         ]
         for each in found
     ]
-    return Grid("redundancy", "What could go", ["Drop", "Keep", "Recover it as", "R²"], lines, words=3)
+    return Grid("redundancy", "What could go", ["Drop", "Keep", "R²", "Recover it as"], lines, words=2, prose=True)
 
 
 def _bands(analysis: Analysis, found: list[Redundant]) -> tuple[Grid, int]:
@@ -89,7 +89,7 @@ def _transforms(study: Study) -> Grid | None:
         [
             name,
             transform_name(each.transform),
-            number(each.skew, 2),
+            fixed(each.skew, 1),
             "; ".join(
                 f"{shaped(brief(one.partner), one.partner_transform)} {strength(one.before)} → {strength(one.after)}"
                 for one in each.evidence

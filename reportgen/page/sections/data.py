@@ -48,7 +48,7 @@ def view(study: Study) -> View:
     rows, cells = (None, None) if study.options.no_rows else _rows(study)
     return View(
         reading=reading(study),
-        columns=Grid("columns", "Each column's role", ["Column", "Role", "Why"], listed, words=3),
+        columns=Grid("columns", "Each column's role", ["Column", "Role", "Why"], listed, words=2, prose=True),
         unlisted=len(columns) - len(listed),
         summaries=_summaries(analysis),
         by_group=_by_group(analysis),

@@ -10,7 +10,7 @@ from reportgen.analysis.sensitivity import HOLDS
 from reportgen.analysis.stability import STEADY
 from reportgen.arrays import Floats
 from reportgen.findings.naming import component, full_name
-from reportgen.findings.summary import CHOICES
+from reportgen.findings.summary.components import CHOICES
 from reportgen.page.grid import Grid, matrix_grid
 from reportgen.study import Study
 from reportgen.wording import aligned, capitalised, fixed, listed, p_value, percent

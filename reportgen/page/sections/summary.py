@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from reportgen.findings.handling import handling
-from reportgen.findings.summary import Finding, summarise
+from reportgen.findings.summary import summarise
+from reportgen.findings.summary.finding import Finding
 from reportgen.study import Study
 
 

@@ -12,6 +12,7 @@ from reportgen.findings.meaning import meanings
 from reportgen.findings.naming import component, full_name, variable_name
 from reportgen.page.grid import Grid, matrix_grid
 from reportgen.study import Study
+from reportgen.wording import fixed
 
 _MOST_TERMS = 14
 
@@ -49,7 +50,7 @@ def view(study: Study) -> View:
         loadings=grid("loadings", "Loadings", pca.loadings, 3 if study.options.scale else None),
         others=[
             grid("eigenvectors", "Eigenvectors", pca.eigenvectors, 4),
-            grid("contributions", "Contributions, in %", 100 * pca.eigenvectors**2),
+            grid("contributions", "Contributions in %", 100 * pca.eigenvectors**2),
             grid("cos2", "cos²", pca.correlations**2),
         ],
         equations=[_equation(analysis, index) for index in range(len(head))],
@@ -62,6 +63,8 @@ def _equation(analysis: Analysis, index: int) -> list[str]:
     weights = analysis.pca.eigenvectors[:, index]
     count = len(weights) if len(weights) <= _MOST_TERMS else 6
     chosen = np.sort(np.argpartition(-np.abs(weights), count - 1)[:count])
-    terms = signed_terms((round(float(weights[j]), 4), variable_name(analysis, j)) for j in chosen.tolist())
+    decimals = 3 if np.abs(weights).max() >= 0.1 else 4
+    named = ((round(float(weights[j]), decimals), variable_name(analysis, j)) for j in chosen.tolist())
+    terms = signed_terms(named, lambda size: fixed(size, decimals))
     rest = [f"+ {len(weights) - count:,} smaller terms"] if count < len(weights) else []
     return [f"{component(index)} =", *terms, *rest]
