@@ -42,6 +42,7 @@ class Study:
     def name(self) -> str:
         return self.files[0] + (f" and {len(self.files) - 1} more" if len(self.files) > 1 else "")
 
+    @functools.cached_property
     def columns(self) -> list[tuple[str, str, str]]:
         """Each column's name, final role and reason."""
         aside = self.analysis.prepared.set_aside

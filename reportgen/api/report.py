@@ -73,7 +73,7 @@ class Report:
         """Each figure as an Altair chart with its data."""
         if self._figures is None:
             raise ReportgenError("A loaded report has no Altair charts. Build it again from its data.")
-        return {name: figure.with_data() for name, figure in self._figures.items()}
+        return {name: figure.chart() for name, figure in self._figures.items()}
 
     def save(self, path: PathLike, *, force: bool = False) -> Path:
         """Write the page. An earlier report is replaced, any other file only with `force`, and an input never."""

@@ -95,7 +95,7 @@ def _columns(study: Study) -> list[dict[str, Any]]:
         for name, count, mean in zip(names, spread.count.tolist(), spread.centre.tolist(), strict=True):
             figures[name] = count, mean if count >= least else None
     columns = []
-    for name, role, reason in study.columns():
+    for name, role, reason in study.columns:
         count, mean = (None, None) if role == UNUSED else figures.get(name, (None, None))
         columns.append({"name": name, "role": role, "reason": reason, "count": count, "mean": mean})
     return columns

@@ -41,20 +41,34 @@ class Frame:
 
 @dataclass(frozen=True)
 class Figure:
-    chart: alt.LayerChart
+    """The layers are Altair's. The rest is kept plain, as Altair would copy and check each value many times over."""
+
+    layers: list[alt.Chart]
+    params: Records
     frame: Frame
     data: dict[str, Records]
     facts: dict[str, Any] = field(default_factory=dict)  # for its caption and controls
 
-    def spec(self) -> dict[str, Any]:
-        """Without its data. Not being top level keeps the user's own Altair theme out of it."""
-        spec = self.chart.to_dict(validate=False, context={"top_level": False})
-        return {"$schema": alt.SCHEMA_URL, **spec}
+    def _settings(self) -> dict[str, Any]:
+        frame = self.frame
+        return {
+            "params": self.params,
+            "width": frame.width,
+            "height": frame.height,
+            "padding": {"left": frame.left, "top": frame.top, "right": frame.right, "bottom": frame.bottom},
+            "autosize": {"type": "none", "contains": "padding"},
+            "config": CONFIG,
+        }
 
-    def with_data(self) -> alt.LayerChart:
-        chart = self.chart.copy()
-        chart.datasets = self.data
-        return chart
+    def spec(self) -> dict[str, Any]:
+        """Without its data. Not being top level keeps the user's own Altair theme out of the layers."""
+        layers = [each.to_dict(validate=False, context={"top_level": False}) for each in self.layers]
+        return {"$schema": alt.SCHEMA_URL, "layer": layers, **self._settings()}
+
+    def chart(self) -> alt.LayerChart:
+        """The same figure with its data, for users to show and change."""
+        params = [alt.VariableParameter(**param) for param in self.params]
+        return alt.LayerChart(layer=self.layers, datasets=self.data, **self._settings() | {"params": params})
 
 
 def expr(expression: str) -> alt.ExprRef:
@@ -141,8 +155,8 @@ def figure(
     **facts: Any,
 ) -> Figure:
     """`values` are parameters that the page may set, and `derived` follow from them. `titles` are expressions."""
-    params = [alt.VariableParameter(name=name, value=value) for name, value in (values or {}).items()]
-    params += [alt.VariableParameter(name=name, expr=value) for name, value in (derived or {}).items()]
+    params = [{"name": name, "value": value} for name, value in (values or {}).items()]
+    params += [{"name": name, "expr": value} for name, value in (derived or {}).items()]
     width, height = frame.inner
     if titles:
         # As marks, because an axis's own title can neither change with a parameter nor stay put without a font.
@@ -153,16 +167,7 @@ def figure(
             *layers,
             layer("titles", "text", text=text, align="center", color=MUTED, **pixels(x="x", y="y", angle="angle")),
         ]
-    chart = alt.LayerChart(
-        layer=layers,
-        params=params,
-        width=frame.width,
-        height=frame.height,
-        padding={"left": frame.left, "top": frame.top, "right": frame.right, "bottom": frame.bottom},
-        autosize=alt.AutoSizeParams(type="none", contains="padding"),
-        config=CONFIG,
-    )
-    return Figure(chart, frame, data, facts)
+    return Figure(layers, params, frame, data, facts)
 
 
 def rounded(values: Floats, resolution: Floats | float = 1.0, digits: int = 4) -> Any:

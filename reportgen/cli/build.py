@@ -94,7 +94,7 @@ def _account(study: "Study") -> Iterator[str]:
     group = analysis.data.groupings[0].name if analysis.data.groupings else "none"
     yield f"  Label: {'none' if label is None else shortened(names[label], 60)}. Group: {shortened(group, 60)}."
     unused = [
-        (name, why) for name, role, why in study.columns() if role == UNUSED and name not in analysis.prepared.set_aside
+        (name, why) for name, role, why in study.columns if role == UNUSED and name not in analysis.prepared.set_aside
     ]
     if unused:
         yield f"  Left out: {listed((f'{shortened(name, 40)} ({why})' for name, why in unused[:6]), 5, len(unused))}."

@@ -87,7 +87,7 @@ def _columns(study: Study) -> Iterator[str]:
     by_reason: dict[str, list[str]] = {}
     for name, reason in prepared.set_aside.items():
         by_reason.setdefault(reason, []).append(name)
-    for name, _, reason in study.columns():
+    for name, _, reason in study.columns:
         if reason.startswith("text in "):
             by_reason.setdefault("partly text", []).append(name)
     steady = by_reason.pop(STEADY, [])

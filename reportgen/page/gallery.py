@@ -1,5 +1,6 @@
 """Have the figures drawn, and gather what the page needs to show them static and then live."""
 
+import json
 import re
 from concurrent.futures import Future
 
@@ -32,8 +33,9 @@ class Gallery:
             for records in figure.data.values():
                 if id(records) not in self._data:
                     self._data[id(records)] = script_json(records)
-            datasets = ",".join(f'"{key}":{self._data[id(records)]}' for key, records in figure.data.items())
-            self._svgs[name] = shared().draw(f'{_unmeasured(spec)[:-1]},"datasets":{{{datasets}}}}}')
+            # As strings, which pass into the renderer whole, where it would copy records one by one.
+            datasets = json.dumps({key: self._data[id(records)] for key, records in figure.data.items()})
+            self._svgs[name] = shared().draw(f'{_unmeasured(spec)[:-1]},"datasets":{datasets}}}')
 
     def svg(self, name: str) -> Markup:
         return Markup(_tidied(self._svgs[name].result(), name))

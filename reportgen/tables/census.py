@@ -22,7 +22,7 @@ class TextFacts:
     distinct: int  # counted within blocks, so an upper bound for a long table
     levels: Counter[str] | None  # None once there are too many
     number_like: int
-    lower_case: int  # cells with a lower-case or non-Latin letter, which codes lack
+    lower_case: int  # cells with a lower-case or non-ASCII letter, which codes lack
     characters: int
     longest: int
 
@@ -37,7 +37,7 @@ class TextFacts:
             levels = Counter({level: count for level, count in pairs if level and count})
         number_like, lower_case = (
             int(counts[as_mask(pc.match_substring_regex(text.levels, pattern))].sum())
-            for pattern in (_NUMBER_LIKE, r"[\p{Ll}\p{Lo}]")
+            for pattern in (_NUMBER_LIKE, r"[a-z]|[^\x00-\x7f]")
         )
         filled, distinct, longest = int(counts[present].sum()), int(present.sum()), int(lengths.max(initial=0))
         return cls(filled, distinct, levels, number_like, lower_case, int(counts @ lengths), longest)

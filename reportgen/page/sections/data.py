@@ -36,7 +36,7 @@ class View:
 
 
 def view(study: Study) -> View:
-    analysis, columns = study.analysis, study.columns()
+    analysis, columns = study.analysis, study.columns
     shown = {analysis.variables[variable] for variable in analysis.shown.tolist()}
     # Of thousands of columns, list the telling ones: those shown, and a few for each other reason.
     seen: dict[str, int] = {}
