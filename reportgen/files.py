@@ -79,11 +79,15 @@ def write(path: Path, content: bytes) -> None:
 def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:
     """CSV in which no text can start a spreadsheet formula, and gaps are empty."""
     text = io.StringIO()
-    csv.writer(text).writerows([_inert(cell) for cell in row] for row in rows)
+    csv.writer(text).writerows(map(_cell, row) for row in rows)
     return text.getvalue().encode()
 
 
-def _inert(cell: object) -> object:
-    if isinstance(cell, str):
-        return f"'{cell}" if _FORMULA.match(cell) else cell
-    return None if cell != cell else cell
+def inert(text: str) -> str:
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, str):
+        return inert(value)
+    return None if value != value else value

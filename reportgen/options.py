@@ -4,7 +4,7 @@ import codecs
 import os
 import re
 import shlex
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any
@@ -135,9 +135,12 @@ class Options:
         return shlex.join(words)
 
 
-def analysis_options(recorded: Mapping[str, Any]) -> dict[str, Any]:
-    """Those of a saved report's options that decide its numbers."""
-    return {name: value for name, value in recorded.items() if name not in _PER_REPORT}
+def analysis_options(recorded: Mapping[str, Any], data: Sequence[Path] = ()) -> dict[str, Any]:
+    """Those of a saved report's options that decide its numbers. Its metadata file is sought beside `data`."""
+    options = {name: value for name, value in recorded.items() if name not in _PER_REPORT}
+    if options["metadata"] and data:
+        options["metadata"] = data[0].parent / Path(options["metadata"]).name
+    return options
 
 
 def _flag(name: str) -> str:

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 from click.testing import CliRunner
 
-from reportgen.archive.packing import from_page, to_element
+from reportgen.archive.packing import as_saved
 from reportgen.archive.record import make_record
 from reportgen.cli import cli
 from reportgen.options import Options
@@ -34,7 +34,7 @@ def study_of(data, **options):
 
 def record_of(data, **options):
     """The record, without the time that drawing the page takes."""
-    return from_page(to_element(make_record(study_of(data, **options), "", "")) + "</html>", "test")
+    return as_saved(make_record(study_of(data, **options), "", ""))
 
 
 def said(record):

@@ -1,8 +1,10 @@
 """Parallel analysis: the eigenvalues that unrelated variables would give in a table like this one."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import stdtrit
 
 from reportgen.analysis.moments import Pairs, Spread, quantiles, ratio
@@ -43,7 +45,9 @@ def measure_noise(
     if values is not None and (gaps or not scaled) and (pairs is None or values.size <= _PERMUTED_CELLS):
         # Unit columns with zeros in the gaps: each pair's product is its correlation, shrunk by its lack of rows.
         unit = np.nan_to_num(values - spread.centre) * (deviation / np.sqrt(spread.squares))
-        method, null = "permutation", _permuted(unit, np.isnan(values), draws)
+        # Among columns of one size, single precision is plenty for a percentile, and twice as fast.
+        precision = np.float32 if scaled and values.size > _PERMUTED_CELLS else np.float64
+        method, null = "permutation", _permuted(unit.astype(precision), np.isnan(values), draws)
         observed = _spectrum(unit) if gaps else observed
     elif pairs is None or (scaled and not gaps):
         null = _unrelated(rows, width, None, draws)
@@ -80,7 +84,7 @@ def _bounds(null: Floats, levels: list[float]) -> Floats:
 
 def _draws(cost: float) -> int:
     """Many where they are cheap. Large tables need few, as their null eigenvalues barely vary."""
-    return next((count for count in (1000, 500, 200, 100, 50, 20) if count * cost <= 1), 10)
+    return next((count for count in (1000, 500, 200, 100, 50, 20) if count * cost <= 1), 10 if cost < 3 else 5)
 
 
 def _spectrum(unit: Floats) -> Floats:
@@ -92,16 +96,13 @@ def _eigenvalues(matrices: Floats) -> Floats:
     return np.asarray(np.linalg.eigvalsh(matrices)[..., ::-1], np.float64)
 
 
-def _permuted(unit: Floats, gaps: Mask, draws: np.random.Generator) -> Floats:
+def _permuted(unit: NDArray[Any], gaps: Mask, draws: np.random.Generator) -> Floats:
     """Shuffle each column among its own filled cells, so that the pattern of gaps stays."""
-    columns, present = np.ascontiguousarray(unit.T), ~gaps.T
-    complete = bool(present.all())
-    spectra = []
+    columns, present = np.ascontiguousarray(np.where(gaps, np.nan, unit).T), ~gaps.T
+    complete, spectra = bool(present.all()), []
     for _ in range(_draws((unit.size + 2000) / 4e6)):
-        if complete:
-            shuffled = draws.permuted(columns, axis=1)
-        else:
-            mixed = draws.permuted(np.where(present, columns, np.nan), axis=1)
+        shuffled = mixed = draws.permuted(columns, axis=1)
+        if not complete:
             shuffled = np.zeros_like(columns)
             shuffled[present] = mixed[~np.isnan(mixed)]
         spectra.append(_spectrum(shuffled.T))

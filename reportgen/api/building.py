@@ -50,14 +50,12 @@ def resolve(keywords: Mapping[str, Any], data: Data) -> Options:
     if (like := given.pop("like", None)) is None:
         return Options.of(given)
     earlier = load(like).record
-    inherited = analysis_options(earlier["options"])
+    inherited = analysis_options(earlier["options"], paths)
     # Row 17 of other data is another row.
     if inherited["drop_row"] and not (
         len(paths) == 1 and paths[0].is_file() and hash_later(paths[0]).result() == earlier["source"]["sha256"]
     ):
         inherited["drop_row"] = None
-    if inherited["metadata"] and paths:
-        inherited["metadata"] = paths[0].with_name(inherited["metadata"])
     return Options.of(inherited | given)
 
 

@@ -4,12 +4,12 @@ import html
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Unpack
 
 from reportgen import files
 from reportgen.api.frames import EveryRow, PcaFrames, labelled, pca_frames
 from reportgen.api.keywords import Keywords, OneOrMore, PathLike, ReadingKeywords
-from reportgen.archive.packing import Record, from_page, is_report, read_report, to_element
+from reportgen.archive.packing import Record, as_saved, from_page, is_report, read_report
 from reportgen.archive.projection import project
 from reportgen.archive.record import make_record
 from reportgen.archive.results import result_tables
@@ -101,11 +101,8 @@ class Report:
 
     def verify(self, data: Data, **options: Unpack[Keywords]) -> list[str]:
         """Repeat the analysis on `data`, and say what differs. An empty list means that the report checks out."""
-        inherited: dict[str, Any] = analysis_options(self.record["options"])
-        if inherited["metadata"] and (paths := paths_of(data)):
-            inherited["metadata"] = paths[0].with_name(inherited["metadata"])
-        fresh = to_element(make_record(conduct(data, Options.of(inherited | dict(options))), "", ""))
-        return list(differences(self.record, from_page(fresh + "</html>", self._name)))
+        repeated = Options.of(analysis_options(self.record["options"], paths_of(data)) | dict(options))
+        return list(differences(self.record, as_saved(make_record(conduct(data, repeated), "", ""))))
 
     def email(
         self,

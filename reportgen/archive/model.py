@@ -58,8 +58,8 @@ def _floats(values: Any) -> Floats:
 
 def pca_of(record: Record) -> Pca:
     saved = record["pca"]
-    arrays = (_floats(saved[key]) for key in ("center", "scale", "eigenvalues", "eigenvectors"))
-    return Pca(saved["rows_used"], *arrays, _floats(saved["variances"] or [1] * len(saved["center"])))  # type: ignore[call-arg]
+    arrays = {key: _floats(saved[key]) for key in ("center", "scale", "eigenvalues", "eigenvectors")}
+    return Pca(rows=saved["rows_used"], variances=_floats(saved["variances"] or [1] * len(saved["center"])), **arrays)
 
 
 def model_of(record: Record) -> Model:

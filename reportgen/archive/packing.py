@@ -35,6 +35,11 @@ def to_element(record: Record) -> str:
     return f'<script type="application/json" id="reportgen-record" data-sha256="{digest}">{text}</script>'
 
 
+def as_saved(record: Record) -> Record:
+    """What a page would give back: plain lists in place of arrays."""
+    return dict(json.loads(_dumps(_packed(record)), object_hook=_unpacked))
+
+
 def _dumps(value: Any) -> str:
     return json.dumps(value, separators=(",", ":"), allow_nan=False)
 

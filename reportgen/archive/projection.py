@@ -1,11 +1,14 @@
 """Score new rows with a saved report's model."""
 
+import io
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.csv
 
 from reportgen import files
 from reportgen.analysis.model import Model
@@ -16,7 +19,7 @@ from reportgen.dataset import Progress
 from reportgen.errors import OptionError, ReportgenError
 from reportgen.findings.naming import component
 from reportgen.options import READING, Options
-from reportgen.tables.block import Block
+from reportgen.tables.block import Block, as_arrow, strings_of
 from reportgen.tables.reader import Data, read_table
 from reportgen.tables.table import Table
 from reportgen.wording import agree, listed, suggestion
@@ -39,9 +42,19 @@ class Projected:
         return {"row": self.numbers, "label": self.labels, **scores, **rest}
 
     def csv(self, with_header: bool) -> bytes:
-        columns = self.columns()
-        cells = (each if isinstance(each, list) else each.tolist() for each in columns.values())
-        return files.csv_bytes([*([list(columns)] if with_header else []), *zip(*cells, strict=True)])
+        """By Arrow's writer, which is six times as fast as Python's over a million rows."""
+        columns = self.columns() | {"outlier": list(map(str, self.outlier.tolist()))}
+        arrays = [
+            strings_of(list(map(files.inert, cells))) if isinstance(cells, list) else as_arrow(cells)
+            for cells in columns.values()
+        ]
+        text = io.BytesIO()
+        if with_header:
+            text.write(f"{','.join(columns)}\n".encode())
+        pyarrow.csv.write_csv(
+            pa.Table.from_arrays(arrays, list(columns)), text, pyarrow.csv.WriteOptions(include_header=False)
+        )
+        return text.getvalue()
 
 
 def project(record: Record, data: Data, reading: Mapping[str, Any], progress: Progress) -> Iterator[Projected]:
@@ -63,12 +76,8 @@ def project(record: Record, data: Data, reading: Mapping[str, Any], progress: Pr
             for name, each in record["reading"]["numeric_codes"].items()
             if name in model.recipe.inputs
         }
-        table = replace(
-            table,
-            stand_ins={
-                column: codes.get(column, {}) | table.stand_ins.get(column, {}) for column in codes | table.stand_ins
-            },
-        )
+        merged = {column: codes.get(column, {}) | table.stand_ins.get(column, {}) for column in codes | table.stand_ins}
+        table = replace(table, stand_ins=merged)
         columns = np.array([place[name] for name in model.recipe.inputs])
         yield from table.each("Scoring", partial(_project, model, columns, place.get(label or "")))
 

@@ -22,11 +22,8 @@ from reportgen.tables.roles import UNUSED
 def make_record(study: Study, title: str, created: str) -> Record:
     analysis, review = study.analysis, study.review
     names, private, scores = analysis.variables, study.options.no_rows, analysis.scores
-    shown, correlations, retention = (
-        [names[j] for j in analysis.shown.tolist()],
-        analysis.correlations,
-        analysis.retention,
-    )
+    correlations, retention = analysis.correlations, analysis.retention
+    shown = [names[j] for j in analysis.shown.tolist()]
     pca, transforms = model_entries(analysis.fit.model, analysis.prepared.filled_cells > 0, private)
     return {
         "format": FORMAT,

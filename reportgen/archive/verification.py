@@ -10,6 +10,8 @@ from reportgen.findings.naming import row_name
 from reportgen.wording import listed, number
 
 _TOLERANCE = 1e-6
+# An optimiser finds a power only to about this, and not alike on every machine.
+_WITH_FITTED_POWERS = 1e-4
 _RESULTS = {
     ("pca", "eigenvalues"): "The eigenvalues",
     ("pca", "eigenvectors"): "The eigenvectors",
@@ -31,8 +33,10 @@ def differences(saved: Record, fresh: Record) -> Iterator[str]:
     if saved["pca"]["variables"] != fresh["pca"]["variables"]:
         yield "The variables analysed are not the same, or not in the same order."
         return
+    has_powers = any(each["lambda"] is not None for each in saved["transforms"]["applied"].values())
+    tolerance = _WITH_FITTED_POWERS if has_powers else _TOLERANCE
     for (part, key), what in _RESULTS.items():
-        if (gap := _gap(saved[part][key], fresh[part][key])) > _TOLERANCE:
+        if (gap := _gap(saved[part][key], fresh[part][key])) > tolerance:
             yield f"{what} differ" + (
                 f", by up to {number(100 * gap, 2)}% of the largest." if np.isfinite(gap) else " in number."
             )
@@ -42,14 +46,14 @@ def differences(saved: Record, fresh: Record) -> Iterator[str]:
         for at, row in before.items()
         if at in now
     }
-    if gaps and max(gaps.values()) > 10 * _TOLERANCE:
+    if gaps and max(gaps.values()) > 10 * tolerance:
         worst = max(gaps, key=gaps.__getitem__)
         yield f"The scores differ, most of all for {row_name(before[worst]['label'] or '', worst)}."
     if renamed := [str(at) for at in gaps if before[at]["label"] != now[at]["label"]]:
         yield f"The label differs in row {listed(renamed)}."
     groups = [{each["column"]: each["eta2"] for each in record["groups"]} for record in (saved, fresh)]
     if regrouped := [
-        repr(name) for name, eta2 in groups[0].items() if _gap(eta2, groups[1].get(name, []), 1) > _TOLERANCE
+        repr(name) for name, eta2 in groups[0].items() if _gap(eta2, groups[1].get(name, []), 1) > tolerance
     ]:
         yield f"The separation of the groups differs for {listed(regrouped)}."
 

@@ -67,8 +67,9 @@ class Figure:
 
     def chart(self) -> alt.LayerChart:
         """The same figure with its data, for users to show and change."""
-        params = [alt.VariableParameter(**param) for param in self.params]
-        return alt.LayerChart(layer=self.layers, datasets=self.data, **self._settings() | {"params": params})
+        settings = self._settings()
+        settings["params"] = [alt.VariableParameter(**param) for param in self.params]
+        return alt.LayerChart(layer=self.layers, datasets=self.data, **settings)
 
 
 def expr(expression: str) -> alt.ExprRef:

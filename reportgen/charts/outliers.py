@@ -29,16 +29,10 @@ def outliers(analysis: Analysis, rows: dict[str, Records]) -> Figure | None:
     found = label_items(
         Placer(_FRAME.inner, anchors[:, spaced(len(points), 300)]), anchors, names, worst[None], NEAR_SLOTS
     )
-    named = [
-        each
-        | {
-            "x": points[item, 0],
-            "y": points[item, 1],
-            "i": records[item]["i"],
-            "colour": INK if excess[item] > 1 else MUTED,
-        }
-        for item, each in found.items()
-    ]
+    for item, label in found.items():
+        label |= {"x": points[item, 0], "y": points[item, 1], "i": records[item]["i"]}
+        label["colour"] = INK if excess[item] > 1 else MUTED
+    named = list(found.values())
     x, y = np.sqrt((limits.t2, limits.q or 0) / top) * (width, -height) + (0, height)
     lines = [{"x": x, "x2": x, "y": 0, "y2": height, "text": "T² limit", "tx": x, "ty": -6, "align": "center"}]
     if limits.q:

@@ -20,11 +20,8 @@ def _components_axis(count: int) -> dict[str, Any]:
 
 def scree(analysis: Analysis, rows: dict[str, Records]) -> Figure:
     pca, retention, stability = analysis.pca, analysis.retention, analysis.stability
-    count, total, noise = (
-        min(pca.rank, max(_BARS, retention.kept + 2), 60),
-        float(pca.eigenvalues.sum()),
-        retention.noise,
-    )
+    count = min(pca.rank, max(_BARS, retention.kept + 2), 60)
+    total, noise = float(pca.eigenvalues.sum()), retention.noise
     bars: Records = []
     for index, (value, share) in enumerate(zip(pca.eigenvalues[:count].tolist(), pca.shares.tolist(), strict=False)):
         tip = f"{component(index)}: {percent(share, 1)} of the variance\nEigenvalue {number(value)}"

@@ -67,11 +67,9 @@ def project(
     with progress(quiet) as update, files.atomic(output) if output else nullcontext(sys.stdout.buffer) as stream:
         for part in projection.project(record, data, flags.given(reading), update):
             stream.write(part.csv(with_header=not rows))
-            rows, flagged, filled = (
-                rows + len(part.numbers),
-                flagged + part.outlier.sum(),
-                filled + (part.filled > 0).sum(),
-            )
+            rows += len(part.numbers)
+            flagged += part.outlier.sum()
+            filled += (part.filled > 0).sum()
     if not quiet:
         say(f"Scored {counted(rows, 'row')}: {flagged:,} outside the limits, {filled:,} with filled gaps.")
         say(f"Wrote {output or 'to standard output'}")

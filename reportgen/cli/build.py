@@ -56,9 +56,12 @@ def build(data: tuple[Path, ...], output: str | None, force: bool, show: bool, q
                 raise
             complain(error)
             failed.append(str(job[0]))
-    result = index(result, force=force) if several and len(failed) < len(jobs) else targets[0]
-    if several and not quiet and len(failed) < len(jobs):
-        say(f"Wrote {result}")
+    if not several:
+        result = targets[0]
+    elif len(failed) < len(jobs):
+        result = index(result, force=force)
+        if not quiet:
+            say(f"Wrote {result}")
     if failed:
         raise ReportgenError(f"No report for {len(failed)} of {len(jobs)} data sets: {listed(failed, 20)}.")
     if show:

@@ -11,6 +11,8 @@ from reportgen.errors import ReportgenError
 from reportgen.findings.naming import brief, row_name
 from reportgen.wording import agree, counted, listed, percent
 
+_FIRM_BASELINE = 100  # rows
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -41,8 +43,11 @@ def outcome(path: Path, record: Record) -> Outcome:
         )
         causes = Counter(cause for _, _, cause in flagged if cause).most_common(3)
         blamed = listed(f"{cause} ({counted(times, 'row')})" for cause, times in causes)
-        details += [f"The {agree(len(causes), 'variable', 'variables')} most out of line: {blamed}."] * bool(causes)
+        if causes:
+            details.append(f"The {agree(len(causes), 'variable', 'variables')} most out of line: {blamed}.")
         details.append(f"Farthest out: {listed(name for _, name, _ in nlargest(3, flagged))}.")
+        if before < _FIRM_BASELINE:
+            details.append(f"Limits from only {before} rows are tight, so a few ordinary rows in 100 may pass them.")
     else:
         headline = f"All {rows:,} new rows are within the limits" if rows > 1 else "The new row is within the limits"
     if filled:

@@ -28,8 +28,9 @@ def as_mask(array: pa.Array) -> Mask:
     return as_numpy(array, np.uint8).astype(bool)
 
 
-def as_arrow(positions: Ints) -> pa.Array:
-    return pa.Array.from_buffers(pa.int64(), len(positions), [None, pa.py_buffer(positions.astype(np.int64))])
+def as_arrow(values: NDArray[Any]) -> pa.Array:
+    buffer = pa.py_buffer(np.ascontiguousarray(values))
+    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [None, buffer])
 
 
 def strings_of(texts: Sequence[str]) -> pa.Array:
@@ -57,7 +58,7 @@ class Text:
         return cls(as_numpy(coded.indices, np.int32), coded.dictionary)
 
     def at(self, positions: Ints) -> list[str]:
-        return list(self.levels.take(as_arrow(self.codes[positions].astype(np.int64))).to_pylist())
+        return list(self.levels.take(as_arrow(self.codes[positions])).to_pylist())
 
     def all(self) -> list[str]:
         return self.at(np.arange(len(self.codes)))

@@ -103,9 +103,10 @@ def assign_roles(table: Table, options: Options, texts: dict[int, TextFacts], ro
     _check_named_columns(table, named & names.exact(options.column))
 
     chosen_group = names.one("--group", options.group)
-    wanted = set(names.any_of(options.categorical))
-    wanted |= {column for column, (role, _) in decided.items() if role == SUPPLEMENTARY and column in texts}
-    wanted = {column for column in wanted if decided.get(column, (SUPPLEMENTARY,))[0] == SUPPLEMENTARY}
+    categorical = names.any_of(options.categorical)
+    # Groupings that were asked for: supplementary text, and codes that have no other role.
+    wanted = {column for column, (role, _) in decided.items() if role == SUPPLEMENTARY and column in texts}
+    wanted |= categorical - decided.keys()
     for column in wanted | {chosen_group}:
         if column in texts and texts[column].levels is None:
             raise ReportgenError(
@@ -116,9 +117,7 @@ def assign_roles(table: Table, options: Options, texts: dict[int, TextFacts], ro
     found.sort(key=lambda column: _group_order(table.names[column], texts[column], rows, column))
     groupings = ([] if chosen_group is None else [chosen_group]) + found[: max(_MOST_GROUPINGS, len(wanted))]
     for position, column in enumerate(groupings):
-        source = (
-            "codes" if table.why_text.get(column) == CODES or column in names.any_of(options.categorical) else "text"
-        )
+        source = "codes" if table.why_text.get(column) == CODES or column in categorical else "text"
         levels = f"{source} with {'few' if len(texts[column].levels or ()) <= _FEW_LEVELS else 'repeated'} values"
         decided.setdefault(column, (GROUP, levels) if position == 0 else (SUPPLEMENTARY, f"another grouping: {levels}"))
     for column, facts in texts.items():
@@ -184,11 +183,8 @@ def _bookkeeping(table: Table) -> dict[int, str]:
         measured = table.names[column] in ("x", "y") or _STEPPED_NAME.search(words)
         # 1, 2, 3, 4, 5 may well be doses; twenty such values in a row are not.
         unlikely = census.rows >= 20 or (census.rows >= 8 and column == 0 and first in (0, 1))
-        if (
-            timelike[position]
-            and low < 1e8
-            and (_YEAR_NAME.search(words) or (counts_up and column == 0 and low > 1800))
-        ):
+        years_in_turn = counts_up and column == 0 and low > 1800
+        if timelike[position] and low < 1e8 and (_YEAR_NAME.search(words) or years_in_turn):
             found[column] = "a year"
         elif low >= 1e8 and _TIME_NAME.search(words):
             found[column] = "a date"

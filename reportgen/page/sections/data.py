@@ -128,8 +128,8 @@ def _rows(study: Study) -> tuple[Grid, dict[str, Any]]:
     lines = [
         [
             str(page.numbers[row]) + ("" if page.used[row] else " (dropped)"),
-            *[page.labels[row]][: len(label)],
-            *[groups[page.groups[row]]][: len(analysis.data.groupings)],
+            *([page.labels[row]] if label else []),
+            *([groups[page.groups[row]]] if analysis.data.groupings else []),
             *map(fixed, read[row].tolist(), decimals),
         ]
         for row in range(min(len(page), ROWS_AT_A_TIME))

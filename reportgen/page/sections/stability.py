@@ -15,6 +15,7 @@ from reportgen.page.grid import Grid, matrix_grid
 from reportgen.study import Study
 from reportgen.wording import aligned, capitalised, fixed, listed, p_value, percent
 
+_VERDICTS = {"holds": "holds", "shifts": "a small shift in {}", "changes": "a real change in {}"}
 _KMO_WORDS = ((0.8, "good"), (0.7, "fair"), (0.6, "modest"), (0.5, "weak"), (0.0, "poor"))
 
 
@@ -76,12 +77,8 @@ def _loadings(analysis: Analysis) -> Grid | None:
 def _checks(study: Study) -> Grid | None:
     lines = []
     for check in study.review.sensitivity.checks:
-        moved = listed(
-            map(component, np.flatnonzero(check.components < HOLDS).tolist() or [int(check.components.argmin())])
-        )
-        verdict = {"holds": "holds", "shifts": f"a small shift in {moved}", "changes": f"a real change in {moved}"}[
-            check.verdict
-        ]
+        weak = np.flatnonzero(check.components < HOLDS).tolist() or [int(check.components.argmin())]
+        verdict = _VERDICTS[check.verdict].format(listed(map(component, weak)))
         lines.append([capitalised(CHOICES[check.kind]), fixed(check.agreement), percent(check.share), verdict])
     return (
         Grid("checks", "Refits", ["Repeated", "Agreement", "Variance", "Result"], lines, prose=True) if lines else None
