@@ -33,7 +33,7 @@ def visit(browser):
         page, url = contexts[-1].new_page(), path if isinstance(path, str) else path.absolute().as_uri()
         if strict:
             page.on("console", lambda message: problems.append(message.text))
-            page.on("pageerror", problems.append)
+            page.on("pageerror", lambda error: problems.append(error.message))
             page.on(
                 "request",
                 lambda request: request.url.startswith((url, "data:", "blob:")) or problems.append(request.url),
