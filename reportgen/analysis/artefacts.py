@@ -41,7 +41,8 @@ def find_artefacts(
     for each in redundancy.found:
         component = int(np.abs(pca.correlations[each.drop, :count]).argmax())
         correlation = float(pca.correlations[each.drop, component])
-        if len(each.sources) > 1 and abs(correlation) > 0.7:
+        # Where all the variables are nearly one, there is nothing to tilt.
+        if len(each.sources) > 1 and abs(correlation) > 0.7 and pca.shares[component] < 0.95:
             found.append(Artefact("total", component, correlation, each.drop))
     if _are_counts(sample.values):
         totals = np.nansum(sample.values[fit.rows.used], axis=1)
@@ -55,6 +56,8 @@ def find_artefacts(
 
 
 def _are_counts(values: Floats) -> bool:
-    """Many columns of whole numbers that are not ratings on a short scale."""
-    probes = values[spaced(len(values), 500)][:, spaced(values.shape[1], 500)]
-    return values.shape[1] >= 10 and not (values < 0).any() and not (probes % 1 > 0).any() and bool((probes > 12).any())
+    """Many like columns of whole numbers: not ratings on a short scale, nor a weight in grams beside some flags."""
+    probes = np.nan_to_num(values[spaced(len(values), 500)][:, spaced(values.shape[1], 500)])
+    if values.shape[1] < 10 or (values < 0).any() or (probes % 1 > 0).any():
+        return False
+    return bool((probes.max(axis=0) > 12).mean() > 0.1 and probes.sum(axis=0).max() < 0.6 * probes.sum())

@@ -58,7 +58,8 @@ def _private_range(spread: Spread) -> tuple[Floats, Floats]:
     """Round ends that owe nothing to any one row."""
     step = 10 ** np.floor(np.log10(spread.deviation))
     reach = 2.5 * spread.deviation
-    return np.floor((spread.mean - reach) / step) * step, np.ceil((spread.mean + reach) / step) * step
+    low, high = np.floor((spread.mean - reach) / step) * step, np.ceil((spread.mean + reach) / step) * step
+    return np.where(spread.low >= 0, np.maximum(low, 0), low), high
 
 
 def _box(values: Floats) -> Floats:

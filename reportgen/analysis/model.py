@@ -6,7 +6,7 @@ import numpy as np
 
 from reportgen.analysis.filling import Filler
 from reportgen.analysis.limits import Limits
-from reportgen.analysis.moments import ratio
+from reportgen.analysis.moments import Spread, ratio
 from reportgen.analysis.pca import Pca
 from reportgen.analysis.recipe import Recipe
 from reportgen.arrays import Floats, Ints, Mask
@@ -52,26 +52,28 @@ class Model:
         q[q < 1e-24 * distance] = 0
         return Scored(scores, kept**2 @ (1 / self.pca.eigenvalues[:count]), q, distance)
 
-    def causes(self, read: Floats, numbers: Ints) -> list[list[Cause]]:
-        """For rows as read, the variables that make each one unusual, strongest first."""
+    def causes(self, read: Floats, numbers: Ints, ranges: Spread | None = None) -> list[list[Cause]]:
+        """For rows as read, the variables that make each one unusual, strongest first.
+
+        With `ranges`, which are of the values as read, no expected value lies outside what was observed.
+        """
         values = self.recipe.apply(read, numbers)
         blame, expected, given_others = self._blame(values)
         blame[np.isnan(values)] = 0
         shares = ratio(blame, np.maximum(blame, 0).sum(axis=1, keepdims=True), 0)
         order = np.argsort(-blame, axis=1)[:, :_MOST_CAUSES]
         factors = self.recipe.row_factors(read)
+
+        def cause(row: int, column: int) -> Cause:
+            source = self.recipe.keep[column]
+            usual = self.recipe.in_own_units(column, float(expected[row, column]), float(factors[row]))
+            if ranges is not None:
+                usual = float(np.clip(usual, ranges.low[source], ranges.high[source]))
+            name, value = self.recipe.variables[column], float(read[row, source])
+            return Cause(name, value, usual, bool(given_others[row]), float(shares[row, column]))
+
         return [
-            [
-                Cause(
-                    self.recipe.variables[column],
-                    float(read[row, self.recipe.keep[column]]),
-                    self.recipe.in_own_units(column, float(expected[row, column]), float(factors[row])),
-                    bool(given_others[row]),
-                    float(shares[row, column]),
-                )
-                for column in columns
-                if blame[row, column] > 0.25 * blame[row, columns[0]]
-            ]
+            [cause(row, column) for column in columns if blame[row, column] > 0.25 * blame[row, columns[0]]]
             for row, columns in enumerate(order.tolist())
         ]
 

@@ -10,7 +10,6 @@ from reportgen.analysis.diagnostics import Adequacy, adequacy, varimax
 from reportgen.analysis.distributions import Distributions, describe
 from reportgen.analysis.fitting import Fit, fit
 from reportgen.analysis.groups import FEWEST_SHOWN, Pooling, pool
-from reportgen.analysis.moments import middle
 from reportgen.analysis.pca import Pca
 from reportgen.analysis.preparation import Preparation, prepare
 from reportgen.analysis.redundancy import Redundancy, find_redundancy
@@ -101,7 +100,7 @@ def analyse(data: Dataset, options: Options, kinds: dict[str, str], keep: Keep) 
     grouping = data.groupings[0] if data.groupings else None
     pooling = pool(grouping, fitted.group_sizes, prepared.rows_used, FEWEST_SHOWN if options.no_rows else 1)
     gaps_allowed = None if prepared.rows_complete == data.rows else prepared.gaps_allowed
-    scores = score_rows(data, fitted, gaps_allowed, shown, pooling, middle(sample.extras), options.seed, keep)
+    scores = score_rows(data, fitted, gaps_allowed, shown, pooling, survey, options.seed, keep)
     page_values = recipe.keeping(shown).apply(scores.page.read, scores.page.numbers)
     correlations = correlate(fitted, shown)
 

@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 from reportgen.analysis.fitting import Fit
 from reportgen.analysis.groups import LevelSums, Pooling, Separation
 from reportgen.analysis.model import Cause, Model
-from reportgen.analysis.moments import Moments, Pairs, Spread, ratio
+from reportgen.analysis.moments import Moments, Pairs, Spread, middle, ratio
 from reportgen.analysis.pca import SHOWN_COMPONENTS
 from reportgen.analysis.sampling import lots
+from reportgen.analysis.survey import Survey
 from reportgen.arrays import Floats, Ints, Mask
 from reportgen.dataset import Batch, Dataset
 
@@ -120,14 +121,14 @@ def score_rows(
     gaps_allowed: int | None,
     shown: Ints,
     pooling: Pooling,
-    extras_origin: Floats,
+    survey: Survey,
     seed: int,
     keep: Keep,
 ) -> Scores:
     sizes = np.bincount(pooling.place[:-1] + 1, fit.group_sizes, len(pooling.names) + 1)[1:]
     rates = np.maximum(PAGE_ROWS / data.rows, np.append(ratio(_SMALL_GROUP, sizes, 0), 0))
     levels = [len(grouping.levels) for grouping in data.groupings]
-    task = _Task(fit.model, gaps_allowed, shown, pooling, levels, rates, extras_origin, seed, keep)
+    task = _Task(fit.model, gaps_allowed, shown, pooling, levels, rates, middle(survey.sample.extras), seed, keep)
     found = data.fold("Scoring", partial(_score, task), operator.add)
 
     page, outliers = KeptRows.joined(found.page), found.outliers
@@ -140,7 +141,7 @@ def score_rows(
     return Scores(
         page=page,
         unusual=outliers,
-        causes=fit.model.causes(outliers.read, outliers.numbers),
+        causes=fit.model.causes(outliers.read, outliers.numbers, survey.spread),
         outlier_count=found.outlier_count,
         separations=[sums.separation(grouping) for sums, grouping in zip(found.levels, data.groupings, strict=True)],
         group_scores=found.group_scores,

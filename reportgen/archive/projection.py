@@ -33,7 +33,8 @@ class Projected:
     t2: Floats
     q: Floats
     outlier: Mask
-    filled: Ints
+    filled: Ints  # cells, by row
+    gaps: Ints  # cells, by variable
     causes: list[str]  # the first cause of each outlier
 
     def columns(self) -> dict[str, Any]:
@@ -98,11 +99,12 @@ def _check_columns(table: Table, wanted: list[str], place: dict[str, int]) -> No
 def _project(model: Model, columns: Ints, label: int | None, block: Block) -> Projected:
     read = block.columns(columns)
     values = model.recipe.apply(read, block.numbers)
-    scored, gaps = model.score(values), np.count_nonzero(np.isnan(values), axis=1)
+    scored, missing = model.score(values), np.isnan(values)
+    filled, gaps = missing.sum(axis=1), missing.sum(axis=0)
     outlier = model.limits.excess(scored.t2, scored.q) > 1
     causes = [""] * len(block)
     flagged = np.flatnonzero(outlier)
     for row, found in zip(flagged.tolist(), model.causes(read[flagged], block.numbers[flagged]), strict=True):
         causes[row] = found[0].variable if found else ""
     labels = [""] * len(block) if label is None else block.text(label).all()
-    return Projected(block.numbers, labels, scored.scores, scored.t2, scored.q, outlier, gaps, causes)
+    return Projected(block.numbers, labels, scored.scores, scored.t2, scored.q, outlier, filled, gaps, causes)

@@ -24,7 +24,7 @@ def circle(analysis: Analysis, rows: dict[str, Records]) -> Figure:
     edge = np.full(correlations.shape[1], 1.22)
     surface, tips = Plane.around(Frame(418), -edge, edge), project(correlations)
 
-    order = plane.farthest(tips[:, : len(shown)], _MOST_LABELS if len(shown) <= _MOST_LABELS else 8)
+    order = plane.leading_arrows(tips[:, : len(shown)], _MOST_LABELS if len(shown) <= _MOST_LABELS else 8)
     if analysis.axis is not None:
         order = np.tile(spaced(len(shown), 10), (len(tips), 1))
     order = np.hstack([np.tile(np.arange(len(shown), len(names)), (len(tips), 1)), order])

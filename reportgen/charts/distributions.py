@@ -39,7 +39,7 @@ class _Panels:
         self._height, count = _HEAD + self.body + _FOOT, len(analysis.shown)
         size = int(np.clip(600 // self._height, 2, 6))
         # The variables that the two titles name must be on the opening page.
-        order = list(dict.fromkeys([*most_grouped(analysis), *skewed(analysis)[:1], *range(count)]))
+        order = list(dict.fromkeys([*most_grouped(analysis), *skewed(analysis)[:2], *range(count)]))
         self._pages = [sorted(order[start : start + size]) for start in range(0, count, size)]
 
     def __iter__(self) -> Iterator[tuple[int, int, int]]:

@@ -190,7 +190,7 @@ def tick_labels(ticks: Sequence[float]) -> list[str]:
 
     def label(value: float, digits: int) -> str:
         for size, suffix in ((1e9, "B"), (1e6, "M"), (1e3, "k")):
-            if max(size, 1e4) <= abs(value) < 1e12:
+            if size <= abs(value) < 1e12 and max(map(abs, ticks)) >= 1e4:
                 return number(value / size, digits) + suffix
         return number(value, digits).replace(",", "")
 

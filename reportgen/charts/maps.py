@@ -167,10 +167,10 @@ def _arrows_to_draw(analysis: Analysis, tips: Floats) -> Ints:
         return np.tile(spaced(tips.shape[1], 8), (len(tips), 1))
     if len(analysis.shown) < len(analysis.variables):
         # A handful out of thousands can only hint at the directions, and the rows matter more.
-        return plane.farthest(tips, 4)
+        return plane.leading_arrows(tips, 4)
     # Names are what crowds a biplot, so long ones mean fewer arrows.
     letters = sum(len(analysis.variables[variable]) for variable in analysis.shown[: _MOST_ARROWS + 1].tolist())
-    return plane.farthest(tips, _MOST_ARROWS if tips.shape[1] <= _MOST_ARROWS and letters <= 130 else 7)
+    return plane.leading_arrows(tips, _MOST_ARROWS if tips.shape[1] <= _MOST_ARROWS and letters <= 130 else 7)
 
 
 def _stretch(surface: Plane, tips: Floats) -> Floats:

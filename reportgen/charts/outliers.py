@@ -26,17 +26,17 @@ def outliers(analysis: Analysis, rows: dict[str, Records]) -> Figure | None:
     excess = page.excess[page.used]
     worst = np.argsort(-excess, kind="stable")[: int(np.clip((excess > 1).sum(), 3, 12))]
     names = [record["label"] or f"row {record['row']}" for record in records]
-    found = label_items(
-        Placer(_FRAME.inner, anchors[:, spaced(len(points), 300)]), anchors, names, worst[None], NEAR_SLOTS
-    )
+    x, y = np.sqrt((limits.t2, limits.q or 0) / top) * (width, -height) + (0, height)
+    lines = [{"x": x, "x2": x, "y": 0, "y2": height, "text": "T² limit", "tx": x, "ty": -6, "align": "center"}]
+    placer = Placer(_FRAME.inner, anchors[:, spaced(len(points), 300)])
+    if limits.q:
+        lines.append({"x": 0, "x2": width, "y": y, "y2": y, "text": "Q limit", "tx": 3, "ty": y - 5, "align": "left"})
+        placer.reserve(0, y - 18, 44, y)
+    found = label_items(placer, anchors, names, worst[None], NEAR_SLOTS)
     for item, label in found.items():
         label |= {"x": points[item, 0], "y": points[item, 1], "i": records[item]["i"]}
         label["colour"] = INK if excess[item] > 1 else MUTED
     named = list(found.values())
-    x, y = np.sqrt((limits.t2, limits.q or 0) / top) * (width, -height) + (0, height)
-    lines = [{"x": x, "x2": x, "y": 0, "y2": height, "text": "T² limit", "tx": x, "ty": -6, "align": "center"}]
-    if limits.q:
-        lines.append({"x": 0, "x2": width, "y": y, "y2": y, "text": "Q limit", "tx": 3, "ty": y - 5, "align": "left"})
     beyond = f"datum.t2 > {limits.t2}" + (f" || datum.q > {limits.q}" if limits.q else "")
     encoding = axes([0, top[0]], [0, top[1]], {}, {}, "sqrt")
     tip = f"'T² ' + {written('datum.t2')} + ', Q ' + {written('datum.q')}"

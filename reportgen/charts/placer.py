@@ -35,6 +35,11 @@ class Placer:
         self._obstacles = obstacles.astype(np.float32)
         self._taken = np.empty((len(obstacles), 0, 4), np.float32)
 
+    def reserve(self, left: float, top: float, right: float, bottom: float) -> None:
+        """Keep labels off other text, in every view."""
+        box = np.broadcast_to(np.array([left, top, right, bottom], np.float32), (len(self._taken), 1, 4))
+        self._taken = np.concatenate([self._taken, box], axis=1)
+
     def place(self, anchors: Floats, widths: Floats, slots: int, outward: Floats | None = None) -> Ints:
         """A slot, or -1, for each of views x labels. `outward` is the direction that each label prefers."""
         dx, dy, share = _SLOTS[:slots].T

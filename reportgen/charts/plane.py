@@ -116,6 +116,15 @@ def farthest(points: Floats, most: int) -> Ints:
     return np.argsort(-(points**2).sum(axis=2), axis=1, kind="stable")[:, :most]
 
 
+def leading_arrows(tips: Floats, most: int) -> Ints:
+    """For each view, the arrows that reach farthest to each side, as a contrast has two; then the longest."""
+    priority = (tips**2).sum(axis=2)
+    longest, views = priority.max(axis=1), np.arange(len(tips))
+    for reach in (tips[..., 0], -tips[..., 0], tips[..., 1], -tips[..., 1]):
+        priority[views, reach.argmax(axis=1)] += longest * (reach.max(axis=1) > 0.35 * np.sqrt(longest))
+    return np.argsort(-priority, axis=1, kind="stable")[:, :most]
+
+
 def directions(points: Floats) -> Floats:
     """Unit vectors away from the origin, as the screen sees them."""
     return np.asarray(points * (1, -1) / np.maximum(np.linalg.norm(points, axis=2, keepdims=True), 1e-300))

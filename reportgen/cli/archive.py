@@ -13,7 +13,7 @@ from reportgen import files
 from reportgen.cli import flags
 from reportgen.cli.terminal import progress, say
 from reportgen.errors import ReportgenError
-from reportgen.wording import counted
+from reportgen.wording import counted, listed
 
 
 @click.command(short_help="Print a report's results as JSON.")
@@ -58,20 +58,26 @@ def project(
     report: Path, data: tuple[Path, ...], output: Path | None, force: bool, quiet: bool, **reading: Any
 ) -> None:
     """Score the rows of DATA with the model in REPORT, matching columns by name."""
+    import numpy as np
+
     from reportgen.archive import projection
 
     record = reportgen.load(report).record
     if output:
         files.check_target(output, [report, *data], lambda start: start.startswith(b"row,label,PC1,"), force)
     rows = flagged = filled = 0
+    gaps = np.zeros(len(record["pca"]["variables"]), np.int64)
     with progress(quiet) as update, files.atomic(output) if output else nullcontext(sys.stdout.buffer) as stream:
         for part in projection.project(record, data, flags.given(reading), update):
             stream.write(part.csv(with_header=not rows))
             rows += len(part.numbers)
             flagged += part.outlier.sum()
             filled += (part.filled > 0).sum()
+            gaps += part.gaps
     if not quiet:
         say(f"Scored {counted(rows, 'row')}: {flagged:,} outside the limits, {filled:,} with filled gaps.")
+        if sparse := [record["pca"]["variables"][at] for at in np.flatnonzero(2 * gaps > rows)]:
+            say(f"  More than half empty: {listed(sparse)}.")
         say(f"Wrote {output or 'to standard output'}")
 
 

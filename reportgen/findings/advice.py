@@ -30,8 +30,8 @@ def signed_terms(terms: Iterable[tuple[float, str]], write: Callable[[float], st
 def formula(analysis: Analysis, each: Redundant, digits: int = 3) -> str:
     terms = [(slope, variable_name(analysis, source)) for slope, source in zip(each.slopes, each.sources, strict=True)]
     exact = each.r2 > 1 - 1e-9
-    # An approximate formula can do without a constant that is lost in the variable's own spread.
-    if abs(each.intercept) > (0 if exact else 1e-3 * analysis.prepared.spread.deviation[each.drop]):
+    # A constant that is lost in the variable's own spread comes from rounding.
+    if abs(each.intercept) > (1e-6 if exact else 1e-3) * analysis.prepared.spread.deviation[each.drop]:
         terms.append((each.intercept, ""))
     right = " ".join(signed_terms(terms, lambda size: number(size, digits)))
     return f"{variable_name(analysis, each.drop)} {'=' if exact else '≈'} {right}"

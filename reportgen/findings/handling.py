@@ -6,6 +6,7 @@ from reportgen.analysis.preparation import STEADY
 from reportgen.findings.naming import brief, row_name, transform_name
 from reportgen.study import Study
 from reportgen.tables.convert import Found
+from reportgen.tables.kinds import MIXED
 from reportgen.wording import agree, counted, listed, number, percent, shortened
 
 _DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces", "  ": "spaces"}
@@ -28,6 +29,10 @@ def _rows(study: Study) -> Iterator[str]:
     for kind in ("units", "totals"):
         if count := sum(each.kind == kind for each in table.reading.skipped):
             yield f"Skipped {counted(count, 'line')} {_SKIPPED[kind]}."
+    if selection.subtotals:
+        count = len(selection.subtotals)
+        which = "" if options.no_rows else f": {agree(count, 'row', 'rows')} {listed(map(str, selection.subtotals))}"
+        yield f"Left out {counted(count, 'row')} that only {agree(count, 'sums', 'sum')} up others{which}."
     if options.where:
         what = "a condition" if options.no_rows else listed(options.where)
         yield f"Kept the {study.analysis.data.rows:,} of {table.census.rows:,} rows that meet {what}."
@@ -71,6 +76,9 @@ def _cells(study: Study) -> Iterator[str]:
         if grouping.slips and not private:
             slips = listed((f"“{brief(slip)}” as “{brief(level)}”" for slip, level in grouping.slips.items()), 3)
             yield f"In {brief(grouping.name)}, read {slips}."
+    for text in study.options.na:
+        if "," in text and text not in table.reading.missing_codes and not table.stand_ins:
+            yield f"No cell is “{brief(text)}”. For several codes, repeat --na."
     coded = {column: codes for column, codes in table.stand_ins.items() if table.names[column] in analysed}
     if coded:
         codes = listed(
@@ -90,6 +98,8 @@ def _columns(study: Study) -> Iterator[str]:
     for name, _, reason in study.columns:
         if reason.startswith("text in "):
             by_reason.setdefault("partly text", []).append(name)
+        elif reason == MIXED:
+            by_reason.setdefault(f"being {MIXED}", []).append(name)
     steady = by_reason.pop(STEADY, [])
     for reason, names in by_reason.items():
         if len(names) <= 8:
@@ -163,6 +173,8 @@ def reading(study: Study) -> list[str]:
         said.append(f"Renamed {listed(changes, 8, len(how.renamed))}.")
     if how.transposed:
         said.append("The table was turned, so that its columns became rows.")
+    if how.not_samples:
+        said.append(f"Left out as no samples: {listed(map(brief, how.not_samples))}.")
     if study.table.join:
         said.append(f"Joined {study.table.join.file} on its column {brief(study.table.join.key)}.")
     return said

@@ -14,6 +14,7 @@ from reportgen.wording import listed, percent, spelled, strength
 
 _LEADING = 0.6  # of the largest weight
 _FEWEST_FOR_A_WEAK_STORY = 10
+_LEAST_FOR_A_WEAK_STORY = 0.4  # |r|
 _TOO_MANY_TO_LIST = 30
 
 
@@ -36,14 +37,14 @@ def meanings(analysis: Analysis) -> list[Meaning]:
             break
         # The last component is only what the others leave, so its steadiness says nothing.
         steady = above and len(run) == 1 and stability.steadiness[first] >= STEADY and first < analysis.pca.rank - 1
+        telling = np.abs(analysis.pca.correlations[:, first]).max() >= _LEAST_FOR_A_WEAK_STORY
         if first < above and len(run) > 1:
             found.append(_tied(analysis, run))
-        elif first < above or (steady and analysis.pca.rows >= _FEWEST_FOR_A_WEAK_STORY):
+        elif first < above or (steady and telling and analysis.pca.rows >= _FEWEST_FOR_A_WEAK_STORY):
             found.append(_single(analysis, first, first < above))
         else:
-            found.append(
-                _unsupported([k for k in run if k < analysis.described], 0 < above <= first < analysis.pca.rank - 1)
-            )
+            doubted = not steady and 0 < above <= first < analysis.pca.rank - 1
+            found.append(_unsupported([k for k in run if k < analysis.described], doubted))
     return found
 
 

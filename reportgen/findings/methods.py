@@ -88,7 +88,11 @@ def _missing_values(study: Study) -> str:
         return f"We dropped {counted(dropped, 'incomplete row')}.{pairwise}"
     chosen = "" if study.options.component_count else ", chosen by cross-validation"
     first = f"dropped {counted(dropped, 'row')} with more than half the values missing and " if dropped else ""
+    rank = analysis.fit.model.filler.rank
+    how = f"by regularised iterative PCA (Josse and Husson) of rank {rank}{chosen}"
+    if not rank:
+        how = "with column means, as no PCA model predicted hidden cells better"
     return (
-        f"We {first}filled {counted(prepared.filled_cells, 'missing cell')} by regularised iterative PCA (Josse and "
-        f"Husson) of rank {analysis.fit.model.filler.rank}{chosen}. Parallel analysis used the unfilled data.{pairwise}"
+        f"We {first}filled {counted(prepared.filled_cells, 'missing cell')} {how}. "
+        f"Parallel analysis used the unfilled data.{pairwise}"
     )

@@ -6,7 +6,7 @@ from reportgen.analysis.pipeline import Analysis
 from reportgen.analysis.retention import MOST
 from reportgen.findings.meaning import meanings
 from reportgen.findings.naming import brief, component, row_name, variable_name
-from reportgen.findings.summary.components import carrying
+from reportgen.findings.summary.components import carrying, standing
 from reportgen.findings.summary.rows import best_separations
 from reportgen.wording import agree, capitalised, counted, listed, percent, spelled, strength
 
@@ -32,7 +32,7 @@ def figure_titles(analysis: Analysis) -> dict[str, str]:
         "histograms": _histograms(analysis),
         "heatmap": _heatmap(analysis),
         "pair": _pair(analysis),
-        "scree": f"{capitalised(spelled(above, 'component'))} {'stand' if above > 1 else 'stands'} above noise",
+        "scree": standing(above),
         "cumulative": f"{capitalised(spelled(most, 'component'))} {carrying(analysis, most)} of the variance",
         "circle": _circle(analysis),
         "loadings": told.headline if told.kind != "unsupported" else "These loadings could be chance",
@@ -83,7 +83,7 @@ def _histograms(analysis: Analysis) -> str:
     found = skewed(analysis)
     if not found:
         return f"No variable{_among_shown(analysis)} is strongly skewed"
-    names = listed([_shown_name(analysis, found[0])], total=len(found))
+    names = listed((_shown_name(analysis, position) for position in found), 1)
     return f"{names} {agree(len(found), 'is', 'are')} strongly skewed"
 
 

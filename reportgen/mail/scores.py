@@ -12,6 +12,7 @@ from reportgen.findings.naming import brief, row_name
 from reportgen.wording import agree, counted, listed, percent
 
 _FIRM_BASELINE = 100  # rows
+_MANY_FILLED = 0.1  # of the rows
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,9 @@ def outcome(path: Path, record: Record) -> Outcome:
             details.append(f"Limits from only {before} rows are tight, so a few ordinary rows in 100 may pass them.")
     else:
         headline = f"All {rows:,} new rows are within the limits" if rows > 1 else "The new row is within the limits"
+    if filled > _MANY_FILLED * rows:
+        # A dead sensor's values are filled with ordinary ones, which must not pass for an all-clear.
+        headline += f", but {filled:,} had missing values"
     if filled:
-        details.append(f"{counted(filled, 'row')} had gaps, which were filled before scoring.")
+        details.append(f"{counted(filled, 'row')} had gaps, which are filled and so never flagged.")
     return Outcome(headline, details)

@@ -62,8 +62,7 @@ def _tidied(svg: str, name: str) -> str:
     ids: dict[str, str] = {}
     texts = _TAG.split(svg)
     tags = "\0".join(_TAG.findall(svg)).replace('font-size="-', 'font-size="')
-    tags = _ID.sub(
-        lambda match: match[1] + ids.setdefault(match[2], f"{name}-{len(ids)}"), _LONG_DECIMALS.sub("", tags)
-    )
+    tags = _LONG_DECIMALS.sub("", tags).replace('"-0.00"', '"0"')
+    tags = _ID.sub(lambda match: match[1] + ids.setdefault(match[2], f"{name}-{len(ids)}"), tags)
     pieces = zip(texts, [*tags.split("\0"), ""], strict=True)
     return _NOT_IN_XML.sub(" ", "".join(text + tag for text, tag in pieces))

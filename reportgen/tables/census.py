@@ -12,7 +12,8 @@ from reportgen.tables.convert import Oddities
 
 MOST_LEVELS = 5000
 # Numbers that are often written for "no value". docs/input.md lists them.
-CODES = (-999999, -99999, -9999, -999.99, -999.9, -999.25, -999, -200, -99.99, -99.9, -99, 99, 999, 9999, 99999, 999999)
+_BELOW = (-999999, -99999, -9999, -999.99, -999.9, -999.25, -999, -200, -99.99, -99.9, -99, -9, -8, -7)
+CODES = (*_BELOW, 97, 98, 99, 997, 998, 999, 9998, 9999, 99999, 999999)
 _NUMBER_LIKE = r"^[-+−(<>$€£ ]{0,3}\d[\d,' ]*(\.\d*)?([eE][-+]?\d+)?[%)€ ]{0,2}$"
 
 
@@ -123,4 +124,7 @@ class Census:
         gap = max(low - code, code - high)
         if not gap > 0 or (low == high and abs(code) < 999):
             return False
-        return (code < 0 <= low) or gap > (3 if code == 99 else 1.5) * (high - low) + abs(code) / 10
+        if -10 < code < 0:
+            # Only beside the answers of a survey's short scale.
+            return bool(self.whole[position]) and 0 <= low < high <= 10
+        return (code < 0 <= low) or gap > (3 if 0 < code < 999 else 1.5) * (high - low) + abs(code) / 10

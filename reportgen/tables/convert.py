@@ -29,7 +29,8 @@ class Found:
 
 @dataclass(frozen=True)
 class Oddities:
-    # By kind and column. The kinds are "text", "censored", and "?," or "?." for an unclear decimal mark.
+    # By kind and column. The kinds are "text", "censored", "currency $" and the like, and "?," or "?." for an
+    # unclear decimal mark.
     found: dict[tuple[str, int], Found] = field(default_factory=dict)
     marks: Counter[str] = field(default_factory=Counter)
     missing_codes: frozenset[str] = frozenset()
@@ -87,8 +88,10 @@ def _read_strings(strings: pa.Array, columns: Ints, spelling: Spelling, most: in
 
     rows = len(strings) // len(columns)
     found = {}
-    for kind in ("text", "censored", "?,", "?."):
-        hits = np.flatnonzero(np.array([kind in (cell.kind, cell.mark) for cell in meanings], bool)[hard.codes])
+    for kind in ("text", "censored", "?,", "?.", *sorted({cell.currency for cell in meanings} - {""})):
+        hits = np.flatnonzero(
+            np.array([kind in (cell.kind, cell.mark, cell.currency) for cell in meanings], bool)[hard.codes]
+        )
         owners, starts, counts = np.unique(places[hits] // rows, return_index=True, return_counts=True)
         for owner, start, count in zip(owners.tolist(), starts.tolist(), counts.tolist(), strict=True):
             examples = [(int(places[hit] % rows), texts[hard.codes[hit]]) for hit in hits[start : start + count][:most]]

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial, reduce
 from typing import TypeVar
 
@@ -17,7 +17,7 @@ from reportgen.tables.census import TextFacts
 from reportgen.tables.levels import grouping_of
 from reportgen.tables.names import Names
 from reportgen.tables.roles import ACTIVE, SUPPLEMENTARY, Roles, asked_roles, assign_roles, label_of
-from reportgen.tables.selection import Selection, select
+from reportgen.tables.selection import Selection, rows_to_drop, select
 from reportgen.tables.table import Table
 from reportgen.wording import counted, listed
 
@@ -48,17 +48,18 @@ class Batcher:
 
 
 def hand_over(table: Table, options: Options) -> tuple[Dataset, Roles, Selection]:
-    selection = select(table, options, label_of(table, asked_roles(table, options)))
-    rows, texts = table.census.rows, table.census.texts
-    # After --transpose a chosen grouping may still be numbers, whose levels nobody has counted.
-    coded = Names(table.names).any_of([options.group, *options.categorical]) - texts.keys()
-    if selection or coded:
-        rows, texts = reduce(_add_facts, table.each("Selecting", partial(_facts, selection, [*texts, *coded])))
+    selection = select(table, options)
+    rows, texts = _facts_of(table, options, selection)
+    asked = asked_roles(table, options)
+    label = label_of(table, asked, texts, rows)
+    if options.drop_row:
+        selection = replace(selection, dropped=rows_to_drop(table, options.drop_row, label))
+        rows, texts = _facts_of(table, options, selection)
     if rows < 3:
         hint = f" No row has {listed(map(repr, selection.unmatched))}." if selection.unmatched else ""
         fix = f"Loosen --where or --drop-row.{hint}" if selection else "Add rows, or check --skip-rows and --transpose."
         raise ReportgenError(f"It has {counted(rows, 'row')} to analyse, and at least 3 are needed. {fix}")
-    roles = assign_roles(table, options, texts, rows)
+    roles = assign_roles(table, options, asked, label, texts, rows)
     variables = roles.numeric(ACTIVE, table)
     extras = [column for column in roles.numeric(SUPPLEMENTARY, table) if column not in roles.groupings]
     if len(variables) < 2:
@@ -89,6 +90,16 @@ def _summary(batcher: Batcher, summarise: Callable[[Batch], T], block: Block) ->
     return [summarise(batch)] if len(batch.numbers) else []
 
 
+def _facts_of(table: Table, options: Options, selection: Selection) -> tuple[int, dict[int, TextFacts]]:
+    """How many rows are selected, and what their text columns hold."""
+    texts = table.census.texts
+    # After --transpose a chosen grouping may still be numbers, whose levels nobody has counted.
+    coded = Names(table.names).any_of([options.group, *options.categorical]) - texts.keys()
+    if not selection and not coded:
+        return table.census.rows, texts
+    return reduce(_add_facts, table.each("Selecting", partial(_facts, selection, [*texts, *coded])))
+
+
 def _facts(selection: Selection, columns: list[int], block: Block) -> tuple[int, dict[int, TextFacts]]:
     block = selection.apply(block)
     return len(block), {column: TextFacts.of(block.text(column)) for column in columns}
@@ -110,5 +121,5 @@ def _too_few_variables(table: Table, roles: Roles, variables: list[int]) -> str:
     rest = f"\nNot analysed: {listed(others, 4)}." if others else ""
     return (
         f"It has {found}, and at least two are needed.{rest}\n"
-        "Name the variables with --column. If the table was misread, set --delimiter, --decimal or --skip-rows."
+        "Give --column each variable's exact name. If it was misread, set --delimiter, --decimal or --skip-rows."
     )

@@ -11,9 +11,9 @@ from reportgen.options import Options
 from reportgen.tables.census import Census
 from reportgen.tables.names import Names, words_of
 from reportgen.tables.parts import Draft, Plan
-from reportgen.tables.spelling import Spelling, kind_of, read_cell, settle_decimal, unsettled_decimal
+from reportgen.tables.spelling import SUFFIXED, UNIT, Spelling, kind_of, read_cell, settle_decimal, unsettled_decimal
 
-TEXT, CODES, IDENTIFIER, DATE = "text", "codes", "identifier", "date"
+TEXT, CODES, IDENTIFIER, DATE, MIXED = "text", "codes", "identifier", "date", "in mixed units"
 _MOST_CODES = 12
 _STRAY_SHARE = 0.2
 _ID_NAME = re.compile(
@@ -27,13 +27,16 @@ _CODES_NAME = re.compile(
     r"(?:class|group|cluster|batch|label|target|type|category|species|variety|cultivar|sex|gender|treatment|"
     r"condition|site|region|cohort|plate|lane|replicate|rep|arm|run|shift|line|machine|outcome)(?: (?:no|number))?"
 )
-_UNIT_NAME = re.compile(r"subject|patient|participant|respondent|customer|student|person|animal")
+_UNIT_NAME = re.compile(
+    r"subject|patient|participant|respondent|customer|student|person|animal|firm|company|district|county|country|seqn"
+)
 _TELLING_NAME = re.compile(
     "|".join(
         f"(?:{pattern.pattern})"
         for pattern in (_ID_NAME, _SERIAL_NAME, _CODES_NAME, _UNIT_NAME, re.compile(".*date.*"))
     )
 )
+_SCALE_LABEL = re.compile(r"[-–=:(] ?[^\W\d]")
 _WHOLE = re.compile(r"-?\d+(?:\.0)?")
 _COMPACT_DATE = re.compile(r"(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])")
 _DATE = re.compile(
@@ -55,6 +58,7 @@ def first_guess(draft: Draft, options: Options, numbers: set[int], texts: set[in
     why_text = dict.fromkeys(texts | (draft.typed_categories - numbers), TEXT)
     marks: Counter[str] = Counter()
     seen_missing: set[str] = set()
+    suffixes: frozenset[str] = frozenset()
     dots_may_group = draft.reading.delimiter == ";"
     for column, name in enumerate(draft.names):
         if column in why_text:
@@ -68,7 +72,13 @@ def first_guess(draft: Draft, options: Options, numbers: set[int], texts: set[in
         plain = _SIMPLE.fullmatch("\n".join([*cells, ""]))
         if plain and not telling and marks["."] > 100:
             continue
-        meanings = {cell: read_cell(cell, spelling) for cell in cells}
+        own_suffixes = _suffixes(cells)
+        if own_suffixes is None and column not in numbers:
+            why_text[column] = MIXED
+            continue
+        suffixes |= own_suffixes or frozenset()
+        own_spelling = replace(spelling, suffixes=own_suffixes or frozenset())
+        meanings = {cell: read_cell(cell, own_spelling) for cell in cells}
         filled = [cell for cell in cells if meanings[cell].kind != "missing"]
         strays = sum(meanings[cell].kind == "text" for cell in filled)
         why = None if column in numbers else _why_text(words, filled, strays, options.transpose)
@@ -88,9 +98,26 @@ def first_guess(draft: Draft, options: Options, numbers: set[int], texts: set[in
         dots_may_group=dots_may_group,
         careful=decimal is None and bool(marks["?,"] or marks["?."]),
         seen_missing=frozenset(seen_missing - {""}),
+        suffixes=suffixes,
     )
     fixed = frozenset(numbers | texts | draft.typed_categories)
     return Kinds(_plan(len(draft.names), why_text, spelling, options.transpose), why_text, fixed)
+
+
+def _suffixes(cells: Sequence[str]) -> frozenset[str] | None:
+    """What follows a column's numbers: its unit, or the labels of a scale's ends. None for several units."""
+    split = [match for cell in cells if (match := SUFFIXED.fullmatch(cell)) and kind_of(cell, Spelling()) == "text"]
+    found = frozenset(match["suffix"] for match in split)
+    if not found:
+        return found
+    bare = sum(kind_of(cell, Spelling()) == "number" for cell in cells)
+    if all(_SCALE_LABEL.match(suffix) for suffix in found):
+        return found if bare else frozenset()
+    # `10 mg` and `20 mg`, again and again, are the arms of a trial.
+    varied = len({match["number"] for match in split}) > min(_MOST_CODES, len(split) / 2)
+    if not varied or len(split) <= bare or not all(map(UNIT.fullmatch, found)):
+        return frozenset()
+    return found if len(found) == 1 else None
 
 
 def chosen_kinds(draft: Draft, options: Options) -> tuple[set[int], set[int]]:
@@ -121,6 +148,8 @@ def _why_text(words: str, cells: Sequence[str], strays: int, lenient: bool) -> s
         return DATE
     if not _mostly_numbers(len(cells) - strays, strays, lenient):
         return IDENTIFIER if _ID_NAME.fullmatch(words) else TEXT
+    if {cell.strip()[:1] for cell in cells} == {"<", ">"}:
+        return CODES  # `<40` and `>=40` are bands, not censored readings
     whole = [cell for cell in cells if _WHOLE.fullmatch(cell)]
     if (
         any("." in cell or "," in cell for cell in set(cells).difference(whole))

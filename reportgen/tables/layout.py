@@ -12,20 +12,17 @@ import numpy as np
 from reportgen.arrays import Floats
 from reportgen.options import Options
 from reportgen.tables.parts import Skipped
-from reportgen.tables.spelling import Spelling, kind_of, read_cell
+from reportgen.tables.spelling import UNIT, Spelling, kind_of, read_cell
 
 _EVIDENCE_COLUMNS = 200
-_UNIT = re.compile(
-    r"[(\[].*[)\]]|.{0,3}[%°‰].{0,6}|.{1,8}/.{1,8}|[kcmµμn]?(?:m|g|l|s|mol|pa|w|wh|j|v|hz)[23²³]?|[-–$€£]|units?|"
-    r"years?|yrs?|days?|hours?|mins?|secs?|h|usd|eur|ppm|ppb|mpg|mph|rpm|psi|bar|lbs?|in|ft|kcal|count|percent",
-    re.IGNORECASE,
-)
 _LABEL_NAME = re.compile(r"id|name|label|country|region|state|city|sample|gene|species|class|group|date", re.IGNORECASE)
 _TOTAL = re.compile(
     r"(?:grand |sub-?|overall )?(?:totals?|sum|mean|average|avg|median|std\.? ?dev\.?|gesamt|summe|totale|totaal)"
     r"(?: \(.*\)| all\b.*)? ?:?|合計|总计",
     re.IGNORECASE,
 )
+# These end a table only below a plainer sign of a footer: SD is also a state, and Max a name.
+_STATISTIC = re.compile(r"(?i)s\.?d\.?|std?\.? ?dev\w*|std|sem?|var(?:iance)?|m(?:in|ax)(?:imum)?|range|n|count|cv")
 _NOTE = re.compile(
     r"#(?!\d)|\*|†|//|```|©|\(?\d+ (?:rows?|records?)\b|(?:sources?|notes?|quelle|n\.b|data from|generated|exported|"
     r"printed|downloaded|last updated|copyright|end of)\b",
@@ -92,8 +89,13 @@ def find_layout(all_rows: list[Row], options: Options, spelling: Spelling) -> La
 
     body = rows[first:]
     fields = usual_width([rows[i] for i in dense if i >= first] or body or rows)
-    header = None if at is None else _aligned_header(rows[at].cells, body, fields)
-    if header is not None:
+    header = None
+    if at is not None:
+        names = rows[at].cells
+        if second := _second_header(rows, at, first):
+            other, names = second
+            skipped = [each for each in skipped if each.line != other.line + 1]
+        header = _aligned_header(names, body, fields)
         fields = len(header)
     start = body[0].line if body else rows[-1].end
     return Layout(header, start, fields, _used_columns(header, body, fields), numeric, body, skipped)
@@ -113,7 +115,7 @@ def _find_header(
 
     def merit(i: int) -> tuple[float, ...]:
         names = [name for column in numeric if (name := rows[i].cell(column))]
-        units = sum(bool(_UNIT.fullmatch(name)) for name in names) > len(names) / 2 and i != candidates[0]
+        units = sum(bool(UNIT.fullmatch(name)) for name in names) > len(names) / 2 and i != candidates[0]
         fits = abs(len(rows[i].cells) - width) <= 1
         # A blank line parts a preamble from the table; within the table's own rows, names come first.
         gaps = sum(rows[j].line > rows[j - 1].end for j in range(1, i + 1))
@@ -183,11 +185,35 @@ def _holds_units(row: Row, kinds: list[str], numeric: list[int]) -> bool:
     if "number" in among or "text" not in among:
         return False
     words = [row.cell(column) for column in numeric if kinds[column] == "text"]
-    if all(_UNIT.fullmatch(word) for word in words):
+    if all(UNIT.fullmatch(word) for word in words):
         return True
     # "failed, failed, failed" beside a label is a row with no readings.
     labelled = any(kind == "text" for column, kind in enumerate(kinds) if column not in numeric)
     return 2 * len(words) >= len(numeric) and not (labelled and len(set(words)) == 1)
+
+
+def _second_header(rows: list[Row], at: int, first: int) -> tuple[Row, list[str]] | None:
+    """A row beside the header that tells its blank or repeated names apart, and the names that the two make."""
+    header = rows[at]
+    columns = range(len(header.cells))
+    own = Counter(map(header.cell, columns))
+    unclear = [j for j in columns if not header.cell(j) or own[header.cell(j)] > 1]
+    for other in (rows[i] for i in (at - 1, at + 1) if unclear and 0 <= i < first):
+        upper, lower = sorted((header, other), key=lambda row: row.line)
+        # A title stays to the left, where a header's row reaches across.
+        spans = len(other.filled) > 1 and any(map(other.cell, columns[len(columns) // 2 :]))
+        units = 2 * sum(bool(UNIT.fullmatch(cell.strip())) for cell in other.filled) >= len(other.filled)
+        if upper.end != lower.line or len(other.cells) != len(columns) or not spans or units:
+            continue
+        names, spanning = list(header.cells), ""
+        for j in columns:
+            # A merged cell has its text in its first column only.
+            spanning = upper.cell(j) or spanning
+            if j in unclear or other is lower:
+                names[j] = f"{spanning} {lower.cell(j)}".strip() if lower.cell(j) else upper.cell(j)
+        if len(set(names) - {""}) > len(own.keys() - {""}):
+            return other, names
+    return None
 
 
 def _aligned_header(cells: list[str], body: list[Row], fields: int) -> list[str]:
@@ -223,14 +249,20 @@ def find_footer(tail: list[Row], layout: Layout, spelling: Spelling, whole: bool
         numbers = sum(kind_of(row.cell(column), spelling) == "number" for column in layout.numeric)
         worded = bool(filled) and kind_of(filled[0], spelling) == "text"
         sparse = worded and (numbers == 0 or (len(filled) <= 2 and 2 * numbers < len(layout.numeric)))
+        # "Average" in other rows too is a category, or a subtotal that is checked later.
+        is_unique = worded and not any(other.filled[:1] == filled[:1] for other in tail[max(at - 300, 0) : at])
         if not filled:
             footer, unsure = unsure + footer, []
-        elif _TOTAL.fullmatch(filled[0].strip()) or (whole and numbers and _sums_up(row, tail[:at], layout, spelling)):
+        elif (is_unique and _TOTAL.fullmatch(filled[0].strip())) or (
+            whole and numbers and _sums_up(row, tail[:at], layout, spelling)
+        ):
             footer, unsure = [("totals", row), *unsure, *footer], []
         elif (sparse and _is_note(row, layout)) or (_NOTE.match(row.cell(0)) and len(row.cells) < layout.fields):
             footer, unsure = [("note", row), *unsure, *footer], []
         elif sparse and len(filled) <= 2:
             unsure.insert(0, ("note", row))
+        elif _STATISTIC.fullmatch(filled[0].strip()) and is_unique:
+            unsure.insert(0, ("totals", row))
         else:
             break
     return footer if layout.numeric else []

@@ -58,6 +58,7 @@ class Reading:
     renamed: list[tuple[str, str]] = field(default_factory=list)
     missing_codes: list[str] = field(default_factory=list)
     transposed: bool = False
+    not_samples: list[str] = field(default_factory=list)  # the columns that turning left out
 
 
 @dataclass(frozen=True)

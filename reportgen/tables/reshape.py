@@ -49,7 +49,8 @@ def transposed(table: Table, store: LocalStore) -> Table:
     turned = Block(numeric, values[:, numeric - 1], {j: Text.of(strings_of(words)) for j, words in texts.items()})
     kept = {key: Found(len(found), sorted(found)[:3]) for key, found in cells.items() if key[1] not in texts}
     store.hold(turned)
-    reading = replace(table.reading, transposed=True, renamed=[*table.reading.renamed, *renamed])
+    others = [name for j, name in enumerate(table.names) if j not in place and j != min(block.texts, default=None)]
+    reading = replace(table.reading, transposed=True, not_samples=others, renamed=[*table.reading.renamed, *renamed])
     census = Census.of(turned, Oddities(kept))
     return Table(names, numeric, dict.fromkeys(texts, TEXT), {}, census, reading, store)
 

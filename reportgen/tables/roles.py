@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from reportgen.errors import ReportgenError
 from reportgen.options import Options
+from reportgen.tables.bookkeeping import not_measurements
 from reportgen.tables.census import MOST_LEVELS, TextFacts
-from reportgen.tables.kinds import CODES, DATE, IDENTIFIER, TEXT
+from reportgen.tables.kinds import CODES, DATE, IDENTIFIER, MIXED, TEXT
 from reportgen.tables.names import Names, words_of
 from reportgen.tables.table import Table
 
@@ -16,13 +17,6 @@ _FEW_LEVELS = 10
 _SOME_LEVELS = 50
 _MOST_GROUPINGS = 12
 _LONGEST_LABEL = 80
-_YEAR_NAME = re.compile(r"\b(?:year|yr|jahr|année|annee|año|ano|anno|fy|season|vintage|yob)\b")
-_TIME_NAME = re.compile(r"\b(?:time|timestamp|datetime|epoch|ts|created|updated)\b")
-_COUNTER_NAME = re.compile(
-    r"column \d+|unnamed \d+|row ?names?|row|n|i|#|line|seq|counter|order|rank|run|trial|day|time|\d+"
-)
-# Measurements that an experiment may well take in steps of one.
-_STEPPED_NAME = re.compile(r"\b(?:age|dose|temp|temperature|depth|distance|length|height|weight|size|level|count)\b")
 _GROUP_NAME = re.compile(r"\b(?:group|class|species|treatment|condition|category|type|cluster|diagnosis)\b")
 # Text that identifies people should not reach a shared page unless someone asks for it.
 _PRIVATE_NAME = re.compile(r"\b(?:e ?mail|phone|address|ssn|password|token|secret|comments?|notes?|remarks?)\b")
@@ -42,21 +36,21 @@ class Roles:
         return [column for column in table.numeric.tolist() if self.roles[column] == role]
 
 
-def choose_label(table: Table, taken: set[int]) -> int | None:
+def choose_label(table: Table, taken: set[int], texts: dict[int, TextFacts], rows: int) -> int | None:
     """The column that names rows best: words before codes, and codes before dates."""
 
     def merit(column: int) -> tuple[float, ...]:
-        facts = table.census.texts[column]
+        facts = texts[column]
         wordy = table.why_text[column] == TEXT and facts.lower_case > facts.filled / 2
         return table.why_text[column] != DATE, wordy, facts.distinct > 0.98 * rows, -column
 
     if table.reading.transposed:
         return 0
-    rows = table.census.rows
     candidates = [
         column
-        for column, facts in table.census.texts.items()
+        for column, facts in texts.items()
         if column not in taken
+        and table.why_text[column] != MIXED
         and facts.distinct >= 0.8 * rows
         and (facts.characters <= _LONGEST_LABEL * facts.filled or column == 0)
         and not _PRIVATE_NAME.search(words_of(table.names[column]))
@@ -86,18 +80,28 @@ def asked_roles(table: Table, options: Options) -> dict[int, tuple[str, str]]:
     return asked
 
 
-def label_of(table: Table, asked: dict[int, tuple[str, str]]) -> int | None:
-    named = [column for column, (role, _) in asked.items() if role == LABEL]
-    chosen = named[0] if named else choose_label(table, set(asked))
-    return None if not named and chosen in asked else chosen
+def label_of(table: Table, asked: dict[int, tuple[str, str]], texts: dict[int, TextFacts], rows: int) -> int | None:
+    """`texts` and `rows` describe the selected rows: in one year of a panel, the country names them."""
+    for column, (role, _) in asked.items():
+        if role == LABEL:
+            return column
+    chosen = choose_label(table, set(asked), table.census.texts, table.census.rows)
+    if chosen is None and 0 < rows < table.census.rows:
+        chosen = choose_label(table, set(asked), {j: texts[j] for j in table.census.texts}, rows)
+    return None if chosen in asked else chosen
 
 
-def assign_roles(table: Table, options: Options, texts: dict[int, TextFacts], rows: int) -> Roles:
+def assign_roles(
+    table: Table,
+    options: Options,
+    asked: dict[int, tuple[str, str]],
+    label: int | None,
+    texts: dict[int, TextFacts],
+    rows: int,
+) -> Roles:
     """`texts` and `rows` describe the rows that --where and --drop-row have left."""
-    names = Names(table.names, table.reading.renamed)
-    decided = asked_roles(table, options)
+    names, decided = Names(table.names, table.reading.renamed), dict(asked)
     named = {column for column, (role, _) in decided.items() if role == ACTIVE}
-    label = label_of(table, decided)
     if label is not None:
         decided.setdefault(label, (LABEL, "names the rows"))
     _check_named_columns(table, named & names.exact(options.column))
@@ -123,7 +127,7 @@ def assign_roles(table: Table, options: Options, texts: dict[int, TextFacts], ro
     for column, facts in texts.items():
         decided.setdefault(column, (UNUSED, _why_unused(table.why_text.get(column, TEXT), facts)))
 
-    bookkeeping = {} if table.reading.transposed else _bookkeeping(table)
+    bookkeeping = {} if table.reading.transposed else not_measurements(table)
     for column in table.numeric.tolist():
         if column in decided:
             continue
@@ -148,7 +152,7 @@ def _check_named_columns(table: Table, named: set[int]) -> None:
 
 
 def _could_group(table: Table, column: int, facts: TextFacts, rows: int) -> bool:
-    if not facts.levels or _PRIVATE_NAME.search(words_of(table.names[column])):
+    if not facts.levels or table.why_text[column] == MIXED or _PRIVATE_NAME.search(words_of(table.names[column])):
         return False
     levels = len(facts.levels)
     measured = table.why_text[column] == TEXT and facts.number_like > facts.filled / 3 and levels > _FEW_LEVELS
@@ -162,32 +166,10 @@ def _group_order(name: str, facts: TextFacts, rows: int, column: int) -> tuple[b
 
 
 def _why_unused(why_text: str, facts: TextFacts) -> str:
-    if why_text in (IDENTIFIER, DATE):
-        return "a date" if why_text == DATE else "an identifier"
+    if plain := {DATE: "a date", IDENTIFIER: "an identifier", MIXED: MIXED}.get(why_text):
+        return plain
     if facts.distinct <= 1:
         return "the same in every row" if facts.distinct else "empty"
     if 3 * facts.number_like > facts.filled:
         return f"text in {facts.filled - facts.number_like:,} of {facts.filled:,} cells; --column reads it as numbers"
     return "text that neither names nor groups the rows"
-
-
-def _bookkeeping(table: Table) -> dict[int, str]:
-    """The numeric columns that count rows or tell the time, and so measure nothing."""
-    census, found = table.census, {}
-    timelike = census.whole & (((census.low >= 1000) & (census.high <= 2200)) | (census.low >= 1e8))
-    for position in (census.counts_up | timelike).nonzero()[0].tolist():
-        column = int(table.numeric[position])
-        words = words_of(table.names[column])
-        low, first = census.low[position], census.first[position]
-        counts_up = census.counts_up[position] and census.rows > 2
-        measured = table.names[column] in ("x", "y") or _STEPPED_NAME.search(words)
-        # 1, 2, 3, 4, 5 may well be doses; twenty such values in a row are not.
-        unlikely = census.rows >= 20 or (census.rows >= 8 and column == 0 and first in (0, 1))
-        years_in_turn = counts_up and column == 0 and low > 1800
-        if timelike[position] and low < 1e8 and (_YEAR_NAME.search(words) or years_in_turn):
-            found[column] = "a year"
-        elif low >= 1e8 and _TIME_NAME.search(words):
-            found[column] = "a date"
-        elif counts_up and (_COUNTER_NAME.fullmatch(words) or (unlikely and len(table.numeric) > 2 and not measured)):
-            found[column] = "a row counter"
-    return found

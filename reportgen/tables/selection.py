@@ -15,10 +15,12 @@ from reportgen.errors import OptionError, ReportgenError
 from reportgen.options import WITHHELD, Options
 from reportgen.tables.block import Block
 from reportgen.tables.spelling import Spelling, read_cell
+from reportgen.tables.subtotals import subtotal_rows
 from reportgen.tables.table import Table
 from reportgen.wording import suggestion
 
 _OPERATOR = re.compile(r"!=|<=|>=|==|[=<>]")
+_DAY_OR_MONTH_FIRST = re.compile(r"\d{1,2}[-/. ](?:\d{1,2}|[A-Za-z]{3,9})[-/. ]\d{2,4}\b")
 _ORDERINGS: dict[str, Callable[[Any, Any], Any]] = {
     "<": operator.lt,
     "<=": operator.le,
@@ -52,6 +54,10 @@ class Condition:
             return level in self.order and compare(self.order.index(level), self.order.index(bound))
         if not np.isnan(_number(bound)) and not np.isnan(_number(level)):
             return bool(compare(_number(level), _number(bound)))
+        if level and any(map(_DAY_OR_MONTH_FIRST.match, (level, bound))):
+            raise ReportgenError(
+                f"--where cannot order {level!r} and {bound!r}. Write dates as 2024-01-31, in the file and the option."
+            )
         return bool(level) and compare(level, bound)
 
 
@@ -60,20 +66,22 @@ class Selection:
     conditions: list[Condition]
     dropped: dict[int, str]  # row number -> label
     unmatched: list[str]  # values of --where that no row has
+    subtotals: list[int]  # row numbers
 
     def __bool__(self) -> bool:
-        return bool(self.conditions or self.dropped)
+        return bool(self.conditions or self.dropped or self.subtotals)
 
     def apply(self, block: Block) -> Block:
         if not self:
             return block
-        keep = ~np.isin(block.numbers, list(self.dropped))
+        keep = ~np.isin(block.numbers, [*self.dropped, *self.subtotals])
         for condition in self.conditions:
             keep &= condition.holds(block)
         return block.keep(keep)
 
 
-def select(table: Table, options: Options, label: int | None) -> Selection:
+def select(table: Table, options: Options) -> Selection:
+    """All but --drop-row, which needs the label."""
     if WITHHELD in options.where + options.drop_row:
         raise ReportgenError("The earlier report withholds its --where and --drop-row values. Give them again.")
     conditions = [_condition(text, table) for text in options.where]
@@ -84,7 +92,7 @@ def select(table: Table, options: Options, label: int | None) -> Selection:
         for value in condition.values
         if value and value not in levels
     ]
-    return Selection(conditions, _dropped(table, options.drop_row, label), unmatched)
+    return Selection(conditions, {}, unmatched, subtotal_rows(table))
 
 
 def _number(text: str) -> float:
@@ -116,10 +124,8 @@ def _condition(text: str, table: Table) -> Condition:
     return Condition(column, sign, values, table.orders.get(column, []))
 
 
-def _dropped(table: Table, wanted: tuple[str, ...], label: int | None) -> dict[int, str]:
+def rows_to_drop(table: Table, wanted: tuple[str, ...], label: int | None) -> dict[int, str]:
     """A label that matches wins over a row number."""
-    if not wanted:
-        return {}
     numbers = [int(each) for each in wanted if each.isdecimal() and int(each) <= table.census.rows]
     found = [pair for pairs in table.each("Selecting", partial(_find, wanted, numbers, label)) for pair in pairs]
     dropped: dict[int, str] = {}

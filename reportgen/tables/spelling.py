@@ -16,6 +16,7 @@ MISSING = frozenset(
 _SLIP = 0.05
 _LOOKALIKES = str.maketrans("−–—‐‑－\u00a0\u202f\u2009’．", "------   '.", "\u200b\u200e\u200f\ufeff")
 _CURRENCY = r"(?:(?:US|[ACR])?\$|[€£¥₹₩₽]|USD|EUR|GBP|CHF)"
+_SAME_CURRENCY = {"USD": "$", "US$": "$", "EUR": "€", "GBP": "£"}
 _NUMBER = re.compile(
     rf"""(?:'|="?)? (?P<bound>[<>]=?|[≤≥])? \s* (?P<sign>[-+])? \s* {_CURRENCY}? \s* (?P<open>\()? {_CURRENCY}? \s*
     (?P<inner>-)? (?P<digits>\d(?:[\d.,]|[ '](?=\d{{3}}(?!\d)))*|[.,]\d+) (?P<exponent>[eE][-+]?\d+)?
@@ -26,6 +27,12 @@ _FORMS = {
     ".": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:,\d{2,3})*,\d{3})(?:\.\d*)?"),
     ",": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:\.\d{3})+)(?:,\d+)?"),
 }
+UNIT = re.compile(
+    r"[(\[].*[)\]]|.{0,3}[%°‰].{0,6}|.{1,8}/.{1,8}|[kcmµμn]?(?:m|g|l|s|mol|pa|w|wh|j|v|hz)[23²³]?|[-–$€£]|units?|"
+    r"years?|yrs?|days?|hours?|mins?|secs?|h|usd|eur|ppm|ppb|mpg|mph|rpm|psi|bar|lbs?|in|ft|kcal|count|percent",
+    re.IGNORECASE,
+)
+SUFFIXED = re.compile(r"(?P<number>[-−+<>]?\d[\d.,]*) ?(?P<suffix>[^\d\s.,/].{0,60})")
 _PLAIN = re.compile(r"-?\d+(?:\.\d+)?")
 
 
@@ -37,6 +44,7 @@ class Spelling:
     dots_may_group: bool = False  # there is reason to think that 1.234 could be a thousand
     missing: frozenset[str] = frozenset()  # from --na
     seen_missing: frozenset[str] = frozenset()  # codes that the fast parser should expect
+    suffixes: frozenset[str] = frozenset()  # units or labels that may follow a number
     censored: str = "half"
 
 
@@ -45,12 +53,15 @@ class Cell(NamedTuple):
     value: float = math.nan
     # The decimal mark that the cell proves, or "?" and the mark that it could read either way.
     mark: str = ""
+    currency: str = ""
 
 
 def read_cell(text: str, spelling: Spelling) -> Cell:
     cleaned = (text if text.isascii() else text.translate(_LOOKALIKES)).strip().rstrip("\x1a")  # DOS ends a file so
     if cleaned in spelling.missing or cleaned.lower() in MISSING:
         return Cell("missing")
+    if spelling.suffixes and (split := SUFFIXED.fullmatch(text.strip())) and split["suffix"] in spelling.suffixes:
+        cleaned = split["number"].translate(_LOOKALIKES)
     match = _NUMBER.fullmatch(cleaned) if len(cleaned) < 400 else None
     if match is None:
         return Cell("text")
@@ -71,7 +82,8 @@ def read_cell(text: str, spelling: Spelling) -> Cell:
     if match["sign"] == "-" or match["inner"] or match["open"] or match["trailing"]:
         value = -value
     if not match["bound"]:
-        return Cell("number", value, evidence)
+        sign = re.search(_CURRENCY, cleaned)
+        return Cell("number", value, evidence, f"currency {_SAME_CURRENCY.get(sign[0], sign[0])}" if sign else "")
     if spelling.censored == "missing":
         value = math.nan
     elif spelling.censored == "half" and match["bound"][0] in "<≤" and value > 0:

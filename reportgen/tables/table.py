@@ -18,6 +18,7 @@ from reportgen.tables.kinds import first_guess, revised
 from reportgen.tables.parts import Draft, Reading
 from reportgen.tables.spelling import Spelling, read_cell
 from reportgen.tables.store import Store
+from reportgen.wording import listed
 
 T = TypeVar("T")
 _LARGEST = 1e100  # squares of larger values could overflow when summed
@@ -92,6 +93,8 @@ def load(draft: Draft, options: Options, store: Store, numbers: set[int], texts:
     if census.rows == 0:
         raise ReportgenError("It has no rows of data. If its only line is data, use --no-header.")
     plan = kinds.plan
+    if not options.transpose:
+        _check_one_table(census, draft.names, len(plan.numeric))
     for position in np.flatnonzero(np.fmax(-census.low, census.high) > _LARGEST):
         name = draft.names[plan.numeric[position]]
         raise ReportgenError(f"Column {name!r} has values beyond {_LARGEST:g}. Rescale them, or name them with --na.")
@@ -106,6 +109,20 @@ def load(draft: Draft, options: Options, store: Store, numbers: set[int], texts:
     )
     table = Table(draft.names, plan.numeric, kinds.why_text, draft.orders, census, reading, store)
     return replace(table, stand_ins=_stand_ins(table, options.na, plan.spelling.decimal))
+
+
+def _check_one_table(census: Census, names: list[str], numeric: int) -> None:
+    """Refuse a second table below the first: a row of other names over the numbers."""
+    by_row: dict[int, set[str]] = {}
+    for column, found in census.oddities.of_kind("text").items():
+        for row, text in found.examples:
+            by_row.setdefault(row, set()).update({text} - {names[column]})
+    for row, texts in sorted(by_row.items()):
+        if len(texts) > max(1 if census.oddities.skipped_lines else 2, numeric / 2) and 0 < row < census.rows - 2:
+            raise ReportgenError(
+                f"Data row {row + 1:,} looks like the header of a second table: {listed(map(repr, sorted(texts)), 3)}. "
+                "Put each table in its own file or sheet. If those cells only mean missing, name them with --na."
+            )
 
 
 def _stand_ins(table: Table, given: tuple[str, ...], decimal: str) -> dict[int, dict[float, int]]:

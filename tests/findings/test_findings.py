@@ -108,3 +108,19 @@ def test_numbers_are_written_for_people():
     assert [wording.fixed(value) for value in (-0.001, -1234.5, np.nan)] == ["0.00", "−1,234.50", "–"]
     assert [wording.number(value) for value in (0.012345, 1234567.8, -2e-12)] == ["0.0123", "1,234,568", "−2×10⁻¹²"]
     assert [wording.percent(share) for share in (0.958, 0.9971, 0.99999, 1)] == ["96%", "99.7%", ">99.9%", "100%"]
+
+
+def test_noise_has_a_grammatical_title():
+    assert record_of(noise(100, 5))["figures"]["scree"] == "No component stands above noise"
+
+
+def test_an_expected_value_is_one_that_could_occur():
+    frame = np.exp(factors(200, 4, 1) - 10)
+    frame.iloc[0] = [0.01, 0.01, 0.01, 60]
+    for row in record_of(frame)["outliers"]:
+        assert (np.array(row["expected"]) >= frame[row["causes"]].min()).all()
+
+
+def test_whole_numbers_of_unlike_things_are_not_counts():
+    frame = (factors(100, 10, 1) > 10).astype(int).assign(grams=lambda flags: 900 * flags.sum(axis=1) + np.arange(100))
+    assert "row totals" not in said(record_of(frame))

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import reportgen
@@ -80,3 +81,9 @@ def test_scores_lead_the_mail(report):
     assert "1 of 150 new rows is outside the limits" in message["Subject"]
     assert "sepal_width (1 row)" in message.get_body(("html",)).get_content()
     assert [part.get_filename() for part in message.iter_attachments()] == ["iris.html", "scores.csv"]
+
+
+def test_a_dead_sensor_is_no_all_clear(report):
+    pd.read_csv(IRIS).assign(petal_width=None).to_csv("new.csv", index=False)
+    assert "More than half empty: petal_width" in run("project", report, "new.csv", "-o", "scores.csv").stderr
+    assert "but 150 had missing values" in reportgen.load(report).email(scores="scores.csv")["Subject"]

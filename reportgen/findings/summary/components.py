@@ -25,6 +25,11 @@ def carrying(analysis: Analysis, count: int) -> str:
     return f"{agree(count, 'carries', 'carry')} {percent(analysis.pca.shares[:count].sum())}"
 
 
+def standing(count: int) -> str:
+    subject = capitalised(spelled(count, "component")) if count else "No component"
+    return f"{subject} {'stand' if count > 1 else 'stands'} above noise"
+
+
 def dimensions(study: Study) -> Iterator[Finding]:
     analysis = study.analysis
     retention, rows, width = analysis.retention, analysis.pca.rows, len(analysis.variables)
@@ -32,14 +37,13 @@ def dimensions(study: Study) -> Iterator[Finding]:
     close = " (a close call)" if retention.noise.close else ""
     if above:
         text = (
-            f"{capitalised(spelled(above, 'component'))} {agree(above, 'stands', 'stand')} above noise{close} and "
-            f"{carrying(analysis, above)} of the variance in {counted(width, 'variable')}"
+            f"{standing(above)}{close} and {carrying(analysis, above)} of the variance in {counted(width, 'variable')}"
         )
         reach = spelled(most, "component").split()[0]
         text += f"; it takes {reach} to pass 90%." if most > above else "."
     else:
         text = (
-            f"No component stands above noise{close}: {counted(width, 'unrelated variable')} would often show "
+            f"{standing(0)}{close}: {counted(width, 'unrelated variable')} would often show "
             f"as much pattern in {counted(rows, 'row')}."
         )
     if retention.kept != above:

@@ -44,11 +44,11 @@ def groups(study: Study) -> Iterator[Finding]:
         yield Finding("groups", " ".join([*said, _separated(study, found)]), "rows", 88 if asked else 78)
     elif usable and analysis.retention.noise.above:
         count, tested = analysis.described, usable[: 3 if asked else 1]
+        either = "PC1 or PC2" if count == 2 else f"any of the first {spelled(count, 'component')}"
         text = (
             f"The rows do not clearly separate by {' or '.join(brief(each.name) for each in tested)}, which "
             f"{agree(len(tested), 'accounts', 'each account')} for "
-            f"{percent(max(each.eta2[:count].max() for each in tested))} at most of "
-            f"{listed(map(component, range(count)), 4).replace(' and ', ' or ')}."
+            f"{percent(max(each.eta2[:count].max() for each in tested))} at most of {either if count > 1 else 'PC1'}."
         )
         yield Finding("groups", text, "rows", 88 if asked else 20)
 
@@ -72,6 +72,8 @@ def _separated(study: Study, found: list[tuple[Separation, int]]) -> str:
     if len(nameable) > 1:
         low, high = (first.levels[nameable[end(first.means[nameable, index])]] for end in (np.argmin, np.argmax))
         text += f", from {row_name(low, 0)} at the low end to {row_name(high, 0)} at the high"
+        if np.ptp(first.means[nameable, index]) < np.ptp(first.means[:, index]):
+            text += " (tiny groups aside)"
     text += f": {percent(first.eta2[index])} of its variance lies between those groups."
     if others := [f"{component(at)} by {brief(each.name)} ({percent(each.eta2[at])})" for each, at in found[1:3]]:
         text += f" The rows also separate on {listed(others).replace(' and PC', ' and on PC')}."
@@ -88,9 +90,9 @@ def outliers(study: Study) -> Iterator[Finding]:
     text = f"{capitalised(spelled(count, 'row'))} {agree(count, 'stands', 'stand')} out"
     text += "." if study.options.no_rows else _which_and_why(analysis)
     if remedies := study.review.skew_remedies:
-        text += (
-            f" Skew explains {agree(count, 'this', 'most of this')}: try a log of {listed(map(brief, remedies), 2)}."
-        )
+        kind = "a log" if set(remedies.values()) == {"log"} else "log1p"
+        flags = agree(count, "the flag", "most of the flags")
+        text += f" Skew explains {flags}: try {kind} of {listed(map(brief, remedies), 2)}."
     # Among a few samples of many variables, a bad sample matters more than what PC2 means.
     yield Finding("outliers", text, "outliers", 82 if study.options.transpose or study.table.join else 76)
 

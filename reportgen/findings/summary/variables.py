@@ -25,22 +25,25 @@ def redundancy(study: Study) -> Iterator[Finding]:
     if total:
         yield _total(analysis, total, next(each for each in found if each.drop == total.subject))
     rest = [each for each in found if not total or each.drop != total.subject]
+    # Among thousands of genes, those that move together are the result, and not something to drop.
+    weight = 70 if len(analysis.variables) <= max(analysis.pca.rows, 200) or analysis.axis is not None else 30
     if len(rest) > MANY_REDUNDANT:
-        yield _many(study, found)
+        yield Finding("redundancy", _many(study, found), "correlations", weight)
     elif rest:
         text = _one(analysis, rest[0])
         if len(rest) > 1:
             text += f" {listed((variable_name(analysis, each.drop) for each in rest[1:]), 3)} could go too."
-        # A few repeats among thousands of variables change nothing.
-        yield Finding("redundancy", text, "correlations", 70 if len(analysis.variables) <= 200 else 30)
+        yield Finding("redundancy", text, "correlations", weight)
 
 
 def _total(analysis: Analysis, total: Artefact, redundant: Redundant) -> Finding:
     name = analysis.variables[total.subject]
+    averages = min(redundant.slopes) > 0 and abs(sum(redundant.slopes) - 1) < 0.05
+    text = f"{brief(name)} is redundant, being in effect {'an average' if averages else 'a total'}"
     if len(redundant.sources) <= _SHORT_FORMULA:
-        text = f"{brief(name)} is redundant, being in effect a total: {formula(analysis, redundant)}."
+        text += f": {formula(analysis, redundant)}."
     else:
-        text = f"{brief(name)} is redundant, being in effect a total of {len(redundant.sources)} others."
+        text += f" of {len(redundant.sources)} others."
     text += (
         f" It counts those variables twice and tilts {component(total.component)} towards itself "
         f"(r = {strength(total.size)}), so use {option('--supplementary', [name])}."
@@ -48,15 +51,14 @@ def _total(analysis: Analysis, total: Artefact, redundant: Redundant) -> Finding
     return Finding("total", text, "correlations", 85)
 
 
-def _many(study: Study, found: list[Redundant]) -> Finding:
+def _many(study: Study, found: list[Redundant]) -> str:
     searched = study.review.redundancy.searched
     stay = len({source for each in found for source in each.sources})
     among = "" if searched == len(study.analysis.variables) else " that were searched"
-    text = (
+    return (
         f"{len(found):,} of the {searched:,} variables{among} are redundant: {counted(stay, 'other')} "
         f"{agree(stay, 'recovers', 'recover')} them with R² of 0.9 or more."
     )
-    return Finding("redundancy", text, "correlations", 30 if among else 70)
 
 
 def _one(analysis: Analysis, each: Redundant) -> str:
