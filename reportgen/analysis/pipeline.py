@@ -1,11 +1,19 @@
 """The whole analysis, step by step."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
 
 from reportgen.analysis.artefacts import Artefact, find_artefacts
-from reportgen.analysis.correlation import Correlations, by_importance, correlate, shown_variables, spectral_axis
+from reportgen.analysis.correlation import (
+    Correlations,
+    by_importance,
+    correlate,
+    pairs_of,
+    shown_variables,
+    spectral_axis,
+)
 from reportgen.analysis.diagnostics import Adequacy, adequacy, varimax
 from reportgen.analysis.distributions import Distributions, describe
 from reportgen.analysis.fitting import Fit, fit
@@ -102,7 +110,6 @@ def analyse(data: Dataset, options: Options, kinds: dict[str, str], keep: Keep) 
     gaps_allowed = None if prepared.rows_complete == data.rows else prepared.gaps_allowed
     scores = score_rows(data, fitted, gaps_allowed, shown, pooling, survey, options.seed, keep)
     page_values = recipe.keeping(shown).apply(scores.page.read, scores.page.numbers)
-    correlations = correlate(fitted, shown)
 
     values = rows.values[:, shown][rows.used]
     groups = pooling.of(sample.groups[rows.used, 0]) if grouping else np.full(len(values), -1)
@@ -110,6 +117,12 @@ def analyse(data: Dataset, options: Options, kinds: dict[str, str], keep: Keep) 
         # The page's rows hold the small groups that the sample may have missed.
         missed = scores.page.used & ~np.isin(scores.page.groups, groups)
         values, groups = np.vstack([values, page_values[missed]]), np.append(groups, scores.page.groups[missed])
+    # These steps need nothing from one another, and NumPy lets two run at once.
+    with ThreadPoolExecutor(1) as beside:
+        correlations = beside.submit(correlate, fitted, shown)
+        distributions = describe(values, groups, len(pooling.names), prepared.spread[shown], options.no_rows)
+        stability = assess(fitted, shown, options.scale, prepared.filled_cells > 0, options.seed)
+        forms = fit_forms(rows.correlated[:, shown], _lowest(survey, prepared)[shown], pairs_of(fitted, shown))
     return Analysis(
         data=data,
         options=options,
@@ -122,10 +135,10 @@ def analyse(data: Dataset, options: Options, kinds: dict[str, str], keep: Keep) 
         pooling=pooling,
         scores=scores,
         page_values=page_values,
-        correlations=correlations,
-        forms=fit_forms(rows.correlated[:, shown], _lowest(survey, prepared)[shown], correlations.pairs),
-        distributions=describe(values, groups, len(pooling.names), prepared.spread[shown], options.no_rows),
-        stability=assess(fitted, shown, options.scale, prepared.filled_cells > 0, options.seed),
+        correlations=correlations.result(),
+        forms=forms,
+        distributions=distributions,
+        stability=stability,
     )
 
 

@@ -20,6 +20,7 @@ from reportgen.tables.dialect import encoding_of, plain_delimiters, separator, s
 from reportgen.tables.parts import Cells, Plan
 from reportgen.wording import counted
 
+_CACHED_BYTES, _NARROW = 1 << 20, 250
 LINE_END = re.compile(rb"\r\n|\r|\n")
 
 
@@ -67,9 +68,11 @@ class Chunk:
         none = np.empty(0, np.int64)
         # The last cell could hide an unclosed quote only if a line break follows it.
         raw = raw if raw.endswith((b"\n", b"\r")) else raw + b"\n"
+        # Blocks that fit the processor's cache parse faster, but only a single one lets quoted line breaks through.
+        block = _CACHED_BYTES if skipped is None and self.fields <= _NARROW else len(raw) + 1
         for parsed in [none] if plan.spelling.careful else [plan.numeric, none]:
             try:
-                table = self._arrow(raw, plan, parsed)
+                table = self._arrow(raw, plan, parsed, block)
             except pa.ArrowInvalid as error:
                 if "conversion error" in str(error):
                     continue
@@ -84,18 +87,16 @@ class Chunk:
             return Cells(parsed, values, strings, skipped or 0)
         return None
 
-    def _arrow(self, raw: bytes, plan: Plan, parsed: Ints) -> pa.Table:
+    def _arrow(self, raw: bytes, plan: Plan, parsed: Ints, block: int) -> pa.Table:
         first = self.columns.start
         spelled = [] if len(parsed) else plan.numeric.tolist()
         margins = [*range(-first, 0), *range(len(self.columns), self.fields - first)]
         types = dict.fromkeys(map(str, (parsed + first).tolist()), pa.float64())
         types |= {str(column + first): pa.string() for column in [*spelled, *plan.text, *margins]}
+        names = list(map(str, range(self.fields)))
         return pyarrow.csv.read_csv(
             pa.py_buffer(raw),
-            # As one block, which lets quoted line breaks through without a scan for them.
-            pyarrow.csv.ReadOptions(
-                column_names=list(map(str, range(self.fields))), use_threads=False, block_size=len(raw) + 1
-            ),
+            pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=block),
             pyarrow.csv.ParseOptions(delimiter=separator(self.delimiter)),
             pyarrow.csv.ConvertOptions(
                 column_types=types,

@@ -20,7 +20,7 @@ from reportgen.tables.parts import Draft, Reading, Skipped, distinct_names
 from reportgen.tables.source import Scratch
 from reportgen.tables.spelling import Spelling
 
-CHUNK_BYTES = 4 << 20
+CHUNK_BYTES = 8 << 20
 _SAMPLE_BYTES = 128 << 10
 _SAMPLE_ROWS = 300
 
@@ -75,7 +75,7 @@ def _open(file: BinaryIO, path: Path, options: Options) -> Draft:
     spaced = bool(re.search(f" {re.escape(delimiter)}|{re.escape(delimiter)} |^ | \r?$", text, re.MULTILINE))
     chunk = partial(Chunk, path, delimiter, layout.fields, layout.columns, padded)
     # Each chunk has a cost for every column, so a wide table gets larger ones.
-    step = CHUNK_BYTES * min(max(1, width // 250), 4)
+    step = CHUNK_BYTES * (2 if width > 500 else 1)
     return Draft(
         names=names,
         parts=[chunk(*span) for span in pairwise(_cuts(file, start, stop, step))],

@@ -230,3 +230,13 @@ def test_a_late_ragged_line_is_named():
     lines[3500] += ",1"
     with pytest.raises(ReportgenError, match="Line 3,501 has 4 cells"):
         record_of(saved("\n".join(lines)))
+
+
+def test_quoted_line_breaks_survive_the_parsers_own_blocks(monkeypatch):
+    frame = factors(400, 3).assign(name=[f"row\n{number},1,2\n" + "x" * (number % 40) for number in range(400)])
+    frame.to_csv("t.csv", index=False)
+    for size in (300, 1000, 4096):
+        monkeypatch.setattr("reportgen.tables.chunk._CACHED_BYTES", size)
+        ours = record_of("t.csv")
+        assert [row["label"] for row in ours["rows"]] == list(frame["name"].str.strip())
+        assert ours["pca"]["center"] == pytest.approx(list(frame.iloc[:, :3].mean()))
