@@ -52,7 +52,7 @@ def main() -> None:
     # Idle BLAS threads would otherwise spin on the core that the renderer needs.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
     # Imports make many objects and no garbage; collecting during them is a tenth of a small report's time.
-    gc.set_threshold(200_000)
+    gc.set_threshold(1_000_000)
     # As an exception, so that temporary files are removed.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     try:
