@@ -180,7 +180,7 @@ def test_pages_of_variables_and_components(visit):
     expect(page.locator('[data-chart="circle"] .plot')).to_contain_text("PC5 (")
     expect(live(page, "pair").locator('[data-signal="kx"] option').nth(1)).to_be_enabled()
     choose(live(page, "pair"), vx="Manual gearbox")
-    expect(page.locator('[data-signal="kx"] option').nth(1)).to_be_disabled()
+    expect(page.locator('[data-signal="kx"] option').nth(1)).to_have_js_property("disabled", True)
 
 
 def test_a_tooltip_and_a_click_explain_an_outlier(visit):
