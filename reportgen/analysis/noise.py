@@ -12,6 +12,7 @@ from reportgen.analysis.sampling import generator
 from reportgen.arrays import Floats, Mask
 
 PERCENTILE = 95
+_STANDARD_ERRORS = 2
 _PERMUTED_CELLS = 60_000
 _DENSE_CELLS = 5000
 _MOST_WEIGHTED = 300
@@ -75,11 +76,12 @@ def measure_noise(
 
 
 def _bounds(null: Floats, levels: list[float]) -> Floats:
-    if len(null) >= 100:
-        return quantiles(null, levels)
-    # Too few draws for a percentile, so take a normal prediction bound.
-    reach = stdtrit(len(null) - 1, levels) * np.sqrt(1 + 1 / len(null))
-    return np.asarray(null.mean(axis=0) + np.outer(reach, null.std(axis=0, ddof=1)))
+    """One seed's draws serve every table of a shape, so bad luck in them never averages out. Err on the safe side."""
+    shares, count = np.array(levels), len(null)
+    safe = np.minimum(shares + _STANDARD_ERRORS * np.sqrt(shares * (1 - shares) / count) * (shares > 0.9), 1)
+    # With few draws, a normal prediction bound reaches where no percentile can.
+    reach = stdtrit(count - 1, shares) * np.sqrt(1 + 1 / count)
+    return np.maximum(quantiles(null, safe.tolist()), null.mean(axis=0) + np.outer(reach, null.std(axis=0, ddof=1)))
 
 
 def _draws(cost: float) -> int:

@@ -49,7 +49,8 @@ def paragraph(study: Study, version: str) -> str:
         said.append(f"Beforehand we {listed(steps)}.")
     said.append(_missing_values(study))
     null = "column permutations" if noise.method == "permutation" else "simulated tables of unrelated variables"
-    parallel = f"parallel analysis ({PERCENTILE}th percentile of {noise.draws:,} {null}, seed {options.seed})"
+    line = f"upper bound of the {PERCENTILE}th percentile of {noise.draws:,} {null}"
+    parallel = f"parallel analysis ({line}, seed {options.seed})"
     outcome = f"retained {spelled(kept, 'component')}"
     outcome += f", carrying {percent(pca.shares[:kept].sum(), 1)} of the variance" if kept else ""
     if retention.rule == "parallel":

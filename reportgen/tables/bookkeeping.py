@@ -29,7 +29,9 @@ def not_measurements(table: Table) -> dict[int, str]:
     if whole and table.numeric[whole[0]] == 0 and _INDEX_NAME.fullmatch(words_of(table.names[0])):
         found.setdefault(0, "a row index")
     highest = {int(table.numeric[at]): float(table.census.high[at]) for at in whole}
-    found |= _parts_of_dates(table, highest, _CALENDAR)
+    # A count that starts again in each group.
+    counted = (j for j, high in highest.items() if table.names[j].lower() == "index" and high <= table.census.rows)
+    found = dict.fromkeys(counted, "a row index") | found | _parts_of_dates(table, highest, _CALENDAR)
     if {"a year", "part of a date"} & set(found.values()):
         found |= _parts_of_dates(table, highest, _WITH_A_DATE)
     currencies = [column for kind, column in table.census.oddities.found if kind.startswith("currency")]
