@@ -81,7 +81,8 @@ def _bounds(null: Floats, levels: list[float]) -> Floats:
     safe = np.minimum(shares + _STANDARD_ERRORS * np.sqrt(shares * (1 - shares) / count) * (shares > 0.9), 1)
     # With few draws, a normal prediction bound reaches where no percentile can.
     reach = stdtrit(count - 1, shares) * np.sqrt(1 + 1 / count)
-    return np.maximum(quantiles(null, safe.tolist()), null.mean(axis=0) + np.outer(reach, null.std(axis=0, ddof=1)))
+    predicted = null.mean(axis=0) + np.outer(reach, null.std(axis=0, ddof=1))
+    return np.asarray(np.maximum(quantiles(null, safe.tolist()), predicted))
 
 
 def _draws(cost: float) -> int:
