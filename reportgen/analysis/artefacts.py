@@ -41,8 +41,10 @@ def find_artefacts(
     for each in redundancy.found:
         component = int(np.abs(pca.correlations[each.drop, :count]).argmax())
         correlation = float(pca.correlations[each.drop, component])
+        # A share that is 100% less the others is a remainder, not a total.
+        is_total = len(each.sources) > 1 and max(each.slopes) > 0
         # Where all the variables are nearly one, there is nothing to tilt.
-        if len(each.sources) > 1 and abs(correlation) > 0.7 and pca.shares[component] < 0.95:
+        if is_total and abs(correlation) > 0.7 and pca.shares[component] < 0.95:
             found.append(Artefact("total", component, correlation, each.drop))
     if _are_counts(sample.values):
         totals = np.nansum(sample.values[fit.rows.used], axis=1)

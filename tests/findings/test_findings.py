@@ -124,3 +124,10 @@ def test_an_expected_value_is_one_that_could_occur():
 def test_whole_numbers_of_unlike_things_are_not_counts():
     frame = (factors(100, 10, 1) > 10).astype(int).assign(grams=lambda flags: 900 * flags.sum(axis=1) + np.arange(100))
     assert "row totals" not in said(record_of(frame))
+
+
+def test_shares_of_a_whole_are_redundant_but_no_total():
+    parts = factors(100, 4, 1)
+    ours = record_of(parts.assign(rest=100 - parts.sum(axis=1), other=noise(100, 1, 5)))
+    assert len(ours["redundancy"]) == 1
+    assert "total" not in said(ours)
