@@ -43,7 +43,7 @@ class Projected:
         return {"row": self.numbers, "label": self.labels, **scores, **rest}
 
     def csv(self, with_header: bool) -> bytes:
-        """By Arrow's writer, which is six times as fast as Python's over a million rows."""
+        """By Arrow's writer, which is several times as fast as Python's over a million rows."""
         columns = self.columns() | {"outlier": list(map(str, self.outlier.tolist()))}
         arrays = [
             strings_of(list(map(files.inert, cells))) if isinstance(cells, list) else as_arrow(cells)

@@ -174,7 +174,7 @@ def reading(study: Study) -> list[str]:
     if how.transposed:
         said.append("The table was turned, so that its columns became rows.")
     if how.not_samples:
-        said.append(f"Left out as no samples: {listed(map(brief, how.not_samples))}.")
+        said.append(f"Left out the columns that hold no sample: {listed(map(brief, how.not_samples))}.")
     if study.table.join:
         said.append(f"Joined {study.table.join.file} on its column {brief(study.table.join.key)}.")
     return said

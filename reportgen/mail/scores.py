@@ -48,7 +48,7 @@ def outcome(path: Path, record: Record) -> Outcome:
             details.append(f"The {agree(len(causes), 'variable', 'variables')} most out of line: {blamed}.")
         details.append(f"Farthest out: {listed(name for _, name, _ in nlargest(3, flagged))}.")
         if before < _FIRM_BASELINE:
-            details.append(f"Limits from only {before} rows are tight, so a few ordinary rows in 100 may pass them.")
+            details.append(f"Limits from only {before} rows are tight, so a few ordinary rows in 100 lie outside.")
     else:
         headline = f"All {rows:,} new rows are within the limits" if rows > 1 else "The new row is within the limits"
     if filled > _MANY_FILLED * rows:
