@@ -96,6 +96,7 @@ def test_varimax():
     theirs = rotate_factors(loadings / length, "varimax")[0] * length
     turn = np.linalg.lstsq(theirs, study.review.rotated)[0]
     assert_allclose(turn, turn.round(), atol=1e-4)
+    assert_allclose(np.abs(turn).sum(axis=0), 1, atol=1e-3)
 
 
 @pytest.mark.parametrize(("count", "dimensions", "chance"), [(1, 50, 1e-3), (5, 100, 1e-6), (20, 10**6, 1e-9)])

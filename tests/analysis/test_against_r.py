@@ -47,6 +47,7 @@ def test_case(name):
     rotated, wanted = np.array(ours["rotation"]["loadings"]), np.array(r["varimax_loadings_exact"])
     turn = np.linalg.lstsq(wanted, rotated)[0]
     assert_allclose(turn, turn.round(), atol=1e-7)  # they differ only in order and sign
+    assert_allclose(np.abs(turn).sum(axis=0), 1, atol=1e-6)
     for key in {"pearson", "spearman"} & r.keys():
         close(ours["correlation"][key], r[key])
     if "kmo" in r:
