@@ -9,14 +9,14 @@ from importlib.metadata import version
 from threadpoolctl import threadpool_limits
 
 from reportgen.analysis.pipeline import Analysis, Review, analyse, review
-from reportgen.analysis.scoring import Keep
+from reportgen.analysis.rows.scoring import Keep
 from reportgen.dataset import Dataset, Progress, no_progress
 from reportgen.options import Options
 from reportgen.tables.handover import hand_over
 from reportgen.tables.names import Names
 from reportgen.tables.reader import Data, combined_hash, read_table
-from reportgen.tables.roles import UNUSED, Roles
-from reportgen.tables.selection import Selection
+from reportgen.tables.reshape.select import Selection
+from reportgen.tables.schema.roles import UNUSED, Roles
 from reportgen.tables.table import Table
 
 # Below this many rows or variables, more BLAS threads only take the cores from the parser and the renderer.

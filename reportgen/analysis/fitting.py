@@ -6,18 +6,18 @@ from functools import partial
 
 import numpy as np
 
-from reportgen.analysis.filling import Filler, fit_filler
-from reportgen.analysis.limits import set_limits
-from reportgen.analysis.model import Model
-from reportgen.analysis.moments import Moments, Pairs, middle
-from reportgen.analysis.noise import measure_noise
-from reportgen.analysis.pca import SHOWN_COMPONENTS, Pca, Spectrum
 from reportgen.analysis.preparation import Preparation, usable
-from reportgen.analysis.recipe import Recipe
-from reportgen.analysis.retention import Retention, retain
-from reportgen.analysis.survey import Survey
+from reportgen.analysis.profile import Survey
 from reportgen.arrays import Floats, Ints, Mask
 from reportgen.dataset import Batch, Dataset
+from reportgen.model.components import SHOWN_COMPONENTS, Pca, Spectrum
+from reportgen.model.limits import set_limits
+from reportgen.model.model import Model
+from reportgen.model.preprocessing.filling import Filler, fit_filler
+from reportgen.model.preprocessing.recipe import Recipe
+from reportgen.model.retention.noise import measure_noise
+from reportgen.model.retention.rules import Retention, retain
+from reportgen.numerics.moments import Moments, Pairs, middle
 from reportgen.options import Options
 
 _SPARE_COMPONENTS = 10  # beyond those shown, for the leave-one-out refits

@@ -5,8 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.analysis.artefacts import Artefact, find_artefacts
-from reportgen.analysis.correlation import (
+from reportgen.analysis.checks.adequacy import Adequacy, adequacy, varimax
+from reportgen.analysis.checks.artefacts import Artefact, find_artefacts
+from reportgen.analysis.checks.sensitivity import Sensitivity, refit
+from reportgen.analysis.checks.stability import Stability, assess
+from reportgen.analysis.fitting import Fit, fit
+from reportgen.analysis.preparation import Preparation, prepare
+from reportgen.analysis.profile import Survey, take_survey
+from reportgen.analysis.rows.groups import FEWEST_SHOWN, Pooling, pool
+from reportgen.analysis.rows.scoring import Keep, Scores, score_rows
+from reportgen.analysis.variables.correlation import (
     Correlations,
     by_importance,
     correlate,
@@ -14,22 +22,14 @@ from reportgen.analysis.correlation import (
     shown_variables,
     spectral_axis,
 )
-from reportgen.analysis.diagnostics import Adequacy, adequacy, varimax
-from reportgen.analysis.distributions import Distributions, describe
-from reportgen.analysis.fitting import Fit, fit
-from reportgen.analysis.groups import FEWEST_SHOWN, Pooling, pool
-from reportgen.analysis.pca import Pca
-from reportgen.analysis.preparation import Preparation, prepare
-from reportgen.analysis.redundancy import Redundancy, find_redundancy
-from reportgen.analysis.retention import Retention
-from reportgen.analysis.scoring import Keep, Scores, score_rows
-from reportgen.analysis.sensitivity import Sensitivity, refit
-from reportgen.analysis.stability import Stability, assess
-from reportgen.analysis.straightening import Forms, Suggestion, fit_forms, skew_remedies, suggest
-from reportgen.analysis.survey import Survey, take_survey
+from reportgen.analysis.variables.distributions import Distributions, describe
+from reportgen.analysis.variables.redundancy import Redundancy, find_redundancy
+from reportgen.analysis.variables.straightening import Forms, Suggestion, fit_forms, skew_remedies, suggest
 from reportgen.arrays import Floats, Ints
 from reportgen.dataset import Dataset
 from reportgen.errors import ReportgenError
+from reportgen.model.components import Pca
+from reportgen.model.retention.rules import Retention
 from reportgen.options import Options
 
 LONGEST_SHORT_SIDE = 6000

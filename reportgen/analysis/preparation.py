@@ -6,13 +6,13 @@ from functools import partial
 
 import numpy as np
 
-from reportgen.analysis.moments import Spread
-from reportgen.analysis.recipe import Recipe, RowTotal
-from reportgen.analysis.survey import Survey
-from reportgen.analysis.transforms import Transform, fitted
+from reportgen.analysis.profile import Survey
 from reportgen.arrays import Floats, Ints, Mask
 from reportgen.dataset import Batch, Dataset
 from reportgen.errors import ReportgenError
+from reportgen.model.preprocessing.recipe import Recipe, RowTotal
+from reportgen.model.preprocessing.transforms import Transform, fitted
+from reportgen.numerics.moments import Spread
 from reportgen.options import Options
 from reportgen.wording import counted, listed
 

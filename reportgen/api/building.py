@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from reportgen import renderer
-from reportgen.analysis.scoring import Keep
+from reportgen.analysis.rows.scoring import Keep
 from reportgen.api.frames import every_row_frame
 from reportgen.api.keywords import Keywords
 from reportgen.api.publishing import stem
@@ -18,9 +18,9 @@ from reportgen.dataset import Progress, no_progress
 from reportgen.errors import OptionError
 from reportgen.options import Options, analysis_options
 from reportgen.study import Study, conduct
-from reportgen.tables.dialect import encoding_of
+from reportgen.tables.formats.dialect import encoding_of
+from reportgen.tables.formats.source import hash_later
 from reportgen.tables.reader import Data, blaming, paths_of
-from reportgen.tables.source import hash_later
 
 if TYPE_CHECKING:
     import pandas as pd

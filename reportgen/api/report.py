@@ -12,7 +12,7 @@ from reportgen.api.keywords import Keywords, OneOrMore, PathLike, ReadingKeyword
 from reportgen.archive.packing import Record, as_saved, from_page, is_report, read_report
 from reportgen.archive.projection import project
 from reportgen.archive.record import make_record
-from reportgen.archive.results import result_tables
+from reportgen.archive.tables import result_tables
 from reportgen.archive.verification import differences
 from reportgen.dataset import no_progress
 from reportgen.errors import ReportgenError

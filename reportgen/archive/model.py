@@ -4,14 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from reportgen.analysis.filling import Filler
-from reportgen.analysis.limits import Limits
-from reportgen.analysis.model import Model
-from reportgen.analysis.pca import Pca
-from reportgen.analysis.recipe import Recipe, RowTotal
-from reportgen.analysis.transforms import Transform
 from reportgen.archive.packing import Record
 from reportgen.arrays import Floats
+from reportgen.model.components import Pca
+from reportgen.model.limits import Limits
+from reportgen.model.model import Model
+from reportgen.model.preprocessing.filling import Filler
+from reportgen.model.preprocessing.recipe import Recipe, RowTotal
+from reportgen.model.preprocessing.transforms import Transform
 
 
 def model_entries(model: Model, has_filled: bool, private: bool) -> tuple[dict[str, Any], dict[str, Any]]:

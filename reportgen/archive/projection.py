@@ -11,16 +11,16 @@ import pyarrow as pa
 import pyarrow.csv
 
 from reportgen import files
-from reportgen.analysis.model import Model
 from reportgen.archive.model import model_of
 from reportgen.archive.packing import Record
 from reportgen.arrays import Floats, Ints, Mask
 from reportgen.dataset import Progress
 from reportgen.errors import OptionError, ReportgenError
 from reportgen.findings.naming import component
+from reportgen.model.model import Model
 from reportgen.options import READING, Options
-from reportgen.tables.block import Block, as_arrow, strings_of
 from reportgen.tables.reader import Data, read_table
+from reportgen.tables.storage.block import Block, as_arrow, strings_of
 from reportgen.tables.table import Table
 from reportgen.wording import agree, listed, suggestion
 

@@ -5,18 +5,18 @@ from typing import Any
 
 import numpy as np
 
-from reportgen.analysis.diagnostics import Adequacy
-from reportgen.analysis.groups import FEWEST_SHOWN
+from reportgen.analysis.checks.adequacy import Adequacy
 from reportgen.analysis.pipeline import Analysis
-from reportgen.analysis.transforms import Transform
+from reportgen.analysis.rows.groups import FEWEST_SHOWN
 from reportgen.archive.model import model_entries
 from reportgen.archive.packing import FORMAT, Record
 from reportgen.arrays import nested
 from reportgen.findings.handling import handling
 from reportgen.findings.summary import summarise
 from reportgen.findings.titles import figure_titles
+from reportgen.model.preprocessing.transforms import Transform
 from reportgen.study import Study, versions
-from reportgen.tables.roles import UNUSED
+from reportgen.tables.schema.roles import UNUSED
 
 
 def make_record(study: Study, title: str, created: str) -> Record:

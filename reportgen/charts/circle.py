@@ -3,14 +3,14 @@
 import numpy as np
 
 from reportgen.analysis.pipeline import Analysis
-from reportgen.analysis.sampling import spaced
 from reportgen.charts import plane
 from reportgen.charts.kit import Figure, Frame, Records, figure, layer, rounded
-from reportgen.charts.placer import ALL_SLOTS, UNLABELLED, Placer
+from reportgen.charts.label_layout import ALL_SLOTS, UNLABELLED, Placer
 from reportgen.charts.plane import Plane, project, ramp
 from reportgen.charts.points import labels, mapped, row_values
 from reportgen.charts.theme import FAINT, INK, WARM
 from reportgen.findings.naming import full_name
+from reportgen.numerics.sampling import spaced
 
 _MOST_LABELS = 20
 _MOST_EXTRAS = 10

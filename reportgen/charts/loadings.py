@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from reportgen.analysis.pca import SHOWN_COMPONENTS
 from reportgen.analysis.pipeline import Analysis
 from reportgen.arrays import Floats
 from reportgen.charts.kit import (
@@ -22,6 +21,7 @@ from reportgen.charts.kit import (
 from reportgen.charts.spectrum import Panel, along_spectrum
 from reportgen.charts.theme import ACCENT, FAINT, INK, MUTED, WARM, WIDTH, text_width
 from reportgen.findings.naming import component, full_name
+from reportgen.model.components import SHOWN_COMPONENTS
 from reportgen.wording import listed, number, percent
 
 _MOST_BARS = 24

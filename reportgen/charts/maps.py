@@ -5,17 +5,17 @@ from typing import Any
 import altair as alt
 import numpy as np
 
-from reportgen.analysis.groups import FEWEST_SHOWN
 from reportgen.analysis.pipeline import Analysis
-from reportgen.analysis.sampling import spaced
+from reportgen.analysis.rows.groups import FEWEST_SHOWN
 from reportgen.arrays import Floats, Ints
 from reportgen.charts import plane
 from reportgen.charts.kit import Figure, Frame, Records, expr, figure, layer, rounded, written
-from reportgen.charts.placer import ALL_SLOTS, NEAR_SLOTS, Placer
+from reportgen.charts.label_layout import ALL_SLOTS, NEAR_SLOTS, Placer
 from reportgen.charts.plane import Plane, project, ramp
 from reportgen.charts.points import GROUP_COLOUR, dots, group_colours, labels, mapped, row_values
 from reportgen.charts.theme import COLOURS, INK, MUTED, RAMP, TEXT_COLOURS
 from reportgen.findings.naming import full_name
+from reportgen.numerics.sampling import spaced
 
 BY_GROUP, BY_CONTRIBUTION = -2, -1  # values of the parameter `colour`; from 0 up it is a variable
 _MOST_ARROWS = 12

@@ -3,12 +3,12 @@
 import numpy as np
 
 from reportgen.analysis.pipeline import Analysis
-from reportgen.analysis.sampling import spaced
 from reportgen.charts.kit import Figure, Frame, Records, axes, figure, layer, pixels, written
-from reportgen.charts.placer import NEAR_SLOTS, Placer
+from reportgen.charts.label_layout import NEAR_SLOTS, Placer
 from reportgen.charts.plane import label_items
 from reportgen.charts.points import dots, labels, row_values
 from reportgen.charts.theme import ACCENT, INK, MUTED, WARM
+from reportgen.numerics.sampling import spaced
 
 _FRAME = Frame(350, left=58, top=20, right=14)
 

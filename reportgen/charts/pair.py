@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from reportgen.analysis.pipeline import Analysis
-from reportgen.analysis.straightening import Form
+from reportgen.analysis.variables.straightening import Form
 from reportgen.charts.kit import (
     Figure,
     Frame,

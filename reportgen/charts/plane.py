@@ -9,7 +9,7 @@ import numpy as np
 from reportgen.analysis.pipeline import Analysis
 from reportgen.arrays import Floats, Ints
 from reportgen.charts.kit import Frame, Records, axes, expr, layer, placed, rounded
-from reportgen.charts.placer import HIDDEN, Placer, encoded
+from reportgen.charts.label_layout import HIDDEN, Placer, encoded
 from reportgen.charts.points import mapped
 from reportgen.charts.theme import FAINT, FONT_SIZE, GRID, LABEL_SIZE, RAMP, fitted, text_width
 from reportgen.findings.naming import component

@@ -5,12 +5,12 @@ from typing import Any
 import altair as alt
 import numpy as np
 
-from reportgen.analysis.pca import SHOWN_COMPONENTS
 from reportgen.analysis.pipeline import Analysis
 from reportgen.arrays import Floats
 from reportgen.charts.kit import Records, expr, layer, rounded
-from reportgen.charts.placer import SLOT_VALUES
+from reportgen.charts.label_layout import SLOT_VALUES
 from reportgen.charts.theme import ACCENT, COLOURS, FAINT, LABEL_SIZE, SHAPES
+from reportgen.model.components import SHOWN_COMPONENTS
 
 GROUP_COLOUR = "colours[datum.g + 1]"
 ROW_NAME = "(datum.label ? datum.label + ' (row ' + datum.row + ')' : 'Row ' + datum.row) + groupNotes[datum.g + 1]"

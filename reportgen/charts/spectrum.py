@@ -6,10 +6,10 @@ from typing import Any
 import altair as alt
 import numpy as np
 
-from reportgen.analysis.sampling import spaced
 from reportgen.arrays import Floats
 from reportgen.charts.kit import ON_PAGE, Figure, Frame, figure, layer, note, notes, pixels, round_ticks, tick_labels
 from reportgen.charts.theme import ACCENT, FAINT, INK, MUTED, WIDTH
+from reportgen.numerics.sampling import spaced
 
 _MOST_POINTS = 800
 _LEFT, _RIGHT, _HEAD = 48, WIDTH - 16, 24

@@ -3,10 +3,10 @@
 from typing import Any
 
 from reportgen.analysis.pipeline import Analysis
-from reportgen.analysis.retention import MOST
 from reportgen.charts.kit import Figure, Frame, Records, axes, expr, figure, layer, placed, round_ticks
 from reportgen.charts.theme import ACCENT, FAINT, INK, MUTED, WARM
 from reportgen.findings.naming import component
+from reportgen.model.retention.rules import MOST
 from reportgen.wording import number, percent
 
 _FRAME = Frame(290, left=52, top=20)

@@ -88,7 +88,7 @@ def _build_one(
 
 def _account(study: "Study") -> Iterator[str]:
     from reportgen.findings.handling import handling
-    from reportgen.tables.roles import UNUSED
+    from reportgen.tables.schema.roles import UNUSED
 
     analysis, names, label = study.analysis, study.table.names, study.roles.label
     rows, total = analysis.pca.rows, study.table.census.rows

@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Callable, Iterable
 
 from reportgen.analysis.pipeline import Analysis
-from reportgen.analysis.redundancy import Redundant
+from reportgen.analysis.variables.redundancy import Redundant
 from reportgen.findings.naming import variable_name
 from reportgen.study import Study
 from reportgen.wording import MINUS, number

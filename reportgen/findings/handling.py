@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from reportgen.analysis.preparation import STEADY
 from reportgen.findings.naming import brief, row_name, transform_name
 from reportgen.study import Study
-from reportgen.tables.convert import Found
-from reportgen.tables.kinds import MIXED
+from reportgen.tables.schema.column_types import MIXED
+from reportgen.tables.storage.convert import Found
 from reportgen.wording import agree, counted, listed, number, percent, shortened
 
 _DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces", "  ": "spaces"}

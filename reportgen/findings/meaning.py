@@ -6,8 +6,8 @@ from itertools import islice
 
 import numpy as np
 
+from reportgen.analysis.checks.stability import STEADY
 from reportgen.analysis.pipeline import Analysis
-from reportgen.analysis.stability import STEADY
 from reportgen.arrays import Floats, Ints
 from reportgen.findings.naming import component, variable_name
 from reportgen.wording import listed, percent, spelled, strength

@@ -1,7 +1,7 @@
 """The methods paragraph, ready to paste into a paper."""
 
-from reportgen.analysis.noise import PERCENTILE
 from reportgen.analysis.preparation import STEADY
+from reportgen.model.retention.noise import PERCENTILE
 from reportgen.study import Study
 from reportgen.wording import agree, counted, fixed, listed, p_value, percent, spelled
 

@@ -2,9 +2,9 @@
 
 import math
 
-from reportgen.analysis.model import Cause
 from reportgen.analysis.pipeline import Analysis
-from reportgen.analysis.transforms import Transform
+from reportgen.model.model import Cause
+from reportgen.model.preprocessing.transforms import Transform
 from reportgen.wording import fixed, number, shortened
 
 _IN_SENTENCE = 48

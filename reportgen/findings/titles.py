@@ -3,11 +3,11 @@
 import numpy as np
 
 from reportgen.analysis.pipeline import Analysis
-from reportgen.analysis.retention import MOST
 from reportgen.findings.meaning import meanings
 from reportgen.findings.naming import brief, component, row_name, variable_name
 from reportgen.findings.summary.components import carrying, standing
 from reportgen.findings.summary.rows import best_separations
+from reportgen.model.retention.rules import MOST
 from reportgen.wording import agree, capitalised, counted, listed, percent, spelled, strength
 
 

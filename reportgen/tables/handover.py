@@ -12,12 +12,12 @@ from reportgen.arrays import Ints
 from reportgen.dataset import Batch, Dataset
 from reportgen.errors import ReportgenError
 from reportgen.options import Options
-from reportgen.tables.block import Block
-from reportgen.tables.census import TextFacts
-from reportgen.tables.levels import grouping_of
 from reportgen.tables.names import Names
-from reportgen.tables.roles import ACTIVE, SUPPLEMENTARY, Roles, asked_roles, assign_roles, label_of
-from reportgen.tables.selection import Selection, rows_to_drop, select
+from reportgen.tables.reshape.select import Selection, rows_to_drop, select
+from reportgen.tables.schema.column_stats import TextFacts
+from reportgen.tables.schema.levels import grouping_of
+from reportgen.tables.schema.roles import ACTIVE, SUPPLEMENTARY, Roles, asked_roles, assign_roles, label_of
+from reportgen.tables.storage.block import Block
 from reportgen.tables.table import Table
 from reportgen.wording import counted, listed
 

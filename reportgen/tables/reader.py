@@ -13,16 +13,16 @@ import numpy as np
 from reportgen.dataset import Progress
 from reportgen.errors import OptionError, ReportgenError
 from reportgen.options import Options
-from reportgen.tables.formats import open_file, with_names
-from reportgen.tables.kinds import chosen_kinds
+from reportgen.tables.draft import Draft, Part, Reordered
+from reportgen.tables.formats.detection import open_file, with_names
+from reportgen.tables.formats.source import Scratch, Source, fetch, known_hash
+from reportgen.tables.formats.typed import frame_hash, open_frame
 from reportgen.tables.names import Names
-from reportgen.tables.parts import Draft, Part, Reordered
-from reportgen.tables.reshape import joined, transposed
-from reportgen.tables.roles import choose_label
-from reportgen.tables.source import Scratch, Source, fetch, known_hash
-from reportgen.tables.store import LocalStore, Store
+from reportgen.tables.reshape.transpose import joined, transposed
+from reportgen.tables.schema.column_types import chosen_kinds
+from reportgen.tables.schema.roles import choose_label
+from reportgen.tables.storage.store import LocalStore, Store
 from reportgen.tables.table import Table, load
-from reportgen.tables.typed import frame_hash, open_frame
 from reportgen.wording import listed
 
 if TYPE_CHECKING:
@@ -82,7 +82,7 @@ def read_table(data: Data, options: Options, progress: Progress) -> Iterator[tup
             sources = (Source("DataFrame", None, known_hash(frame_hash(draft))),)
         store: Store = local()
         if options.cluster:
-            from reportgen.tables.cluster import ClusterStore
+            from reportgen.tables.storage.cluster import ClusterStore
 
             if not paths or draft.reading.format not in ("text", "Parquet", "Feather"):
                 raise ReportgenError("--cluster reads delimited text, Parquet and Feather files. Convert the data.")

@@ -11,13 +11,13 @@ from reportgen.arrays import Ints
 from reportgen.errors import ReportgenError
 from reportgen.options import Options
 from reportgen.tables import limits
-from reportgen.tables.block import Block, concatenate
-from reportgen.tables.census import Census
-from reportgen.tables.chunk import BadQuoteError
-from reportgen.tables.kinds import first_guess, revised
-from reportgen.tables.parts import Draft, Reading
-from reportgen.tables.spelling import Spelling, read_cell
-from reportgen.tables.store import Store
+from reportgen.tables.draft import Draft, Reading
+from reportgen.tables.formats.chunk import BadQuoteError
+from reportgen.tables.schema.cells import Spelling, read_cell
+from reportgen.tables.schema.column_stats import Census
+from reportgen.tables.schema.column_types import first_guess, revised
+from reportgen.tables.storage.block import Block, concatenate
+from reportgen.tables.storage.store import Store
 from reportgen.wording import listed
 
 T = TypeVar("T")

@@ -10,9 +10,9 @@ from sklearn.decomposition import PCA
 from statsmodels.multivariate.factor_rotation import rotate_factors
 from statsmodels.stats.outliers_influence import variance_inflation_factor
 
-from reportgen.analysis.limits import _residual_quantile
-from reportgen.analysis.transforms import fitted, rounded_box_cox
-from reportgen.tables import typed
+from reportgen.model.limits import _residual_quantile
+from reportgen.model.preprocessing.transforms import fitted, rounded_box_cox
+from reportgen.tables.formats import typed
 from tests.support import CARS, IRIS, factors, record_of, study_of, with_gaps
 
 TABLES = {

@@ -5,7 +5,7 @@ import pytest
 import vl_convert
 
 import reportgen
-from reportgen.charts.placer import _SLOTS, ALL_SLOTS, Placer
+from reportgen.charts.label_layout import _SLOTS, ALL_SLOTS, Placer
 from tests.support import PENGUINS, factors, named
 
 

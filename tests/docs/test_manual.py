@@ -13,7 +13,7 @@ from reportgen.analysis.pipeline import LONGEST_SHORT_SIDE
 from reportgen.api.keywords import Keywords
 from reportgen.cli import cli
 from reportgen.tables import limits
-from reportgen.tables.census import CODES
+from reportgen.tables.schema.column_stats import CODES
 from tests.mail.smtp_server import server
 from tests.support import EXAMPLES, IRIS, ROOT, factors, gene_counts, record_of, run, with_gaps
 

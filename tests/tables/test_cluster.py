@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 
 from reportgen.options import Options
 from reportgen.study import conduct
-from reportgen.tables import delimited
+from reportgen.tables.formats import delimited
 from tests.support import factors, with_gaps
 
 

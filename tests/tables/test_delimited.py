@@ -10,7 +10,9 @@ from numpy.testing import assert_allclose
 
 import reportgen
 from reportgen import ReportgenError
-from reportgen.tables import delimited, limits, store
+from reportgen.tables import limits
+from reportgen.tables.formats import delimited
+from reportgen.tables.storage import store
 from tests.support import factors, record_of, roles, said, study_of
 
 FRAME = (factors(30, 3).round(2) - 9).round(2).set_axis(["länge", "b", "c"], axis=1)
@@ -236,7 +238,7 @@ def test_quoted_line_breaks_survive_the_parsers_own_blocks(monkeypatch):
     frame = factors(400, 3).assign(name=[f"row\n{number},1,2\n" + "x" * (number % 40) for number in range(400)])
     frame.to_csv("t.csv", index=False)
     for size in (300, 1000, 4096):
-        monkeypatch.setattr("reportgen.tables.chunk._CACHED_BYTES", size)
+        monkeypatch.setattr("reportgen.tables.formats.chunk._CACHED_BYTES", size)
         ours = record_of("t.csv")
         assert [row["label"] for row in ours["rows"]] == list(frame["name"].str.strip())
         assert ours["pca"]["center"] == pytest.approx(list(frame.iloc[:, :3].mean()))

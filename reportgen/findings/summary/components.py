@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from reportgen.analysis.artefacts import Artefact
+from reportgen.analysis.checks.artefacts import Artefact
 from reportgen.analysis.pipeline import Analysis
-from reportgen.analysis.retention import MOST
 from reportgen.findings.meaning import interpreted, meanings
 from reportgen.findings.naming import component, row_name, variable_name
 from reportgen.findings.summary.finding import FEW_ROWS, Finding
+from reportgen.model.retention.rules import MOST
 from reportgen.study import Study
 from reportgen.wording import agree, capitalised, counted, percent, spelled, strength
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from reportgen.analysis.groups import FEWEST_SHOWN, Separation
-from reportgen.analysis.pca import SHOWN_COMPONENTS
 from reportgen.analysis.pipeline import Analysis
+from reportgen.analysis.rows.groups import FEWEST_SHOWN, Separation
 from reportgen.findings.naming import brief, cause_text, component, row_name
 from reportgen.findings.summary.finding import FEW_ROWS, Finding
+from reportgen.model.components import SHOWN_COMPONENTS
 from reportgen.study import Study
 from reportgen.wording import agree, capitalised, listed, percent, spelled
 

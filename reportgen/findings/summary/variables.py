@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from reportgen.analysis.artefacts import Artefact
+from reportgen.analysis.checks.artefacts import Artefact
 from reportgen.analysis.pipeline import Analysis
-from reportgen.analysis.redundancy import Redundant
+from reportgen.analysis.variables.redundancy import Redundant
 from reportgen.findings.advice import formula, option
 from reportgen.findings.meaning import interpreted
 from reportgen.findings.naming import brief, component, transform_name, variable_name

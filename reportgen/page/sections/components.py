@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.analysis.retention import MOST
 from reportgen.findings.methods import rule_name
 from reportgen.findings.naming import component
+from reportgen.model.retention.rules import MOST
 from reportgen.page.grid import Grid
 from reportgen.study import Study
 from reportgen.wording import capitalised, counted, fixed, number, percent

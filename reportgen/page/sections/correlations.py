@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from reportgen.analysis.pipeline import Analysis
-from reportgen.analysis.redundancy import Redundant
+from reportgen.analysis.variables.redundancy import Redundant
 from reportgen.findings.advice import formula, option, suggested_options
 from reportgen.findings.meaning import band
 from reportgen.findings.naming import brief, full_name, shaped, transform_name, variable_name

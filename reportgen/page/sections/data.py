@@ -5,17 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from reportgen.analysis.distributions import QUARTILES
-from reportgen.analysis.groups import FEWEST_SHOWN
-from reportgen.analysis.moments import Spread, quantiles
 from reportgen.analysis.pipeline import Analysis
+from reportgen.analysis.rows.groups import FEWEST_SHOWN
+from reportgen.analysis.variables.distributions import QUARTILES
 from reportgen.arrays import Floats, Ints
 from reportgen.charts.kit import rounded
 from reportgen.findings.handling import reading
 from reportgen.findings.naming import full_name
+from reportgen.numerics.moments import Spread, quantiles
 from reportgen.page.grid import Grid
 from reportgen.study import Study
-from reportgen.tables.roles import ACTIVE
+from reportgen.tables.schema.roles import ACTIVE
 from reportgen.wording import ABSENT, aligned, fixed
 
 ROWS_AT_A_TIME = 50

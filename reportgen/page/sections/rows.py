@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.analysis.groups import FEWEST_SHOWN
 from reportgen.analysis.pipeline import Analysis
+from reportgen.analysis.rows.groups import FEWEST_SHOWN
 from reportgen.findings.naming import component
 from reportgen.page.grid import Grid, matrix_grid
 from reportgen.study import Study

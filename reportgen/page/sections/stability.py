@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.analysis.diagnostics import Adequacy
+from reportgen.analysis.checks.adequacy import Adequacy
+from reportgen.analysis.checks.sensitivity import HOLDS
+from reportgen.analysis.checks.stability import STEADY
 from reportgen.analysis.pipeline import Analysis
-from reportgen.analysis.sensitivity import HOLDS
-from reportgen.analysis.stability import STEADY
 from reportgen.arrays import Floats
 from reportgen.findings.naming import component, full_name
 from reportgen.findings.summary.components import CHOICES

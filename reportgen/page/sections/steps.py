@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.analysis.moments import Moments
 from reportgen.findings.naming import component, full_name
+from reportgen.numerics.moments import Moments
 from reportgen.page.grid import Grid, matrix_grid
 from reportgen.study import Study
 from reportgen.wording import aligned, number

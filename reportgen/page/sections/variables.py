@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.analysis.pca import SHOWN_COMPONENTS
 from reportgen.analysis.pipeline import Analysis
 from reportgen.arrays import Floats
 from reportgen.findings.advice import signed_terms
 from reportgen.findings.meaning import meanings
 from reportgen.findings.naming import component, full_name, variable_name
+from reportgen.model.components import SHOWN_COMPONENTS
 from reportgen.page.grid import Grid, matrix_grid
 from reportgen.study import Study
 from reportgen.wording import fixed

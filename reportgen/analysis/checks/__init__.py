@@ -1,0 +1,1 @@
+"""How far the components can be trusted."""

@@ -1,0 +1,65 @@
+"""Components that owe more to the table's make-up than to what it measures."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen.analysis.fitting import Fit
+from reportgen.analysis.profile import Sample
+from reportgen.analysis.rows.scoring import KeptRows
+from reportgen.analysis.variables.redundancy import Redundancy
+from reportgen.arrays import Floats
+from reportgen.numerics.moments import Pairs
+from reportgen.numerics.sampling import spaced
+
+
+@dataclass(frozen=True)
+class Artefact:
+    kind: str  # "unit" (one column's scale), "row", "total" (a variable made of others) or "depth" (row totals)
+    component: int
+    size: float  # the share of the component, or the correlation with it
+    subject: int = 0  # a variable, or a position among the page's rows
+
+
+def find_artefacts(
+    fit: Fit, count: int, scaled: bool, sample: Sample, page: KeptRows, redundancy: Redundancy
+) -> list[Artefact]:
+    pca, found = fit.model.pca, []
+    shares = pca.eigenvectors[:, 0] ** 2
+    largest = int(shares.argmax())
+    if (
+        not scaled
+        and shares[largest] > 0.9
+        and pca.variances[largest] > 10 * np.median(np.delete(pca.variances, largest))
+    ):
+        found.append(Artefact("unit", 0, float(shares[largest]), largest))
+    # Among a handful of rows, one of them is bound to supply half of a component.
+    for component in range(count if pca.rows >= 10 else 0):
+        owed = np.nan_to_num(page.scores[:, component]) ** 2 / ((pca.rows - 1) * pca.eigenvalues[component])
+        if owed.max() > max(0.5, 9 / pca.rows):
+            found.append(Artefact("row", component, float(owed.max()), int(owed.argmax())))
+    for each in redundancy.found:
+        component = int(np.abs(pca.correlations[each.drop, :count]).argmax())
+        correlation = float(pca.correlations[each.drop, component])
+        # A share that is 100% less the others is a remainder, not a total.
+        is_total = len(each.sources) > 1 and max(each.slopes) > 0
+        # Where all the variables are nearly one, there is nothing to tilt.
+        if is_total and abs(correlation) > 0.7 and pca.shares[component] < 0.95:
+            found.append(Artefact("total", component, correlation, each.drop))
+    if _are_counts(sample.values):
+        totals = np.nansum(sample.values[fit.rows.used], axis=1)
+        both = Pairs.of(np.column_stack([totals, np.log1p(totals), fit.scores[:, :count]])).correlation
+        tracking = np.abs(np.nan_to_num(both[:2, 2:])).max(axis=0)
+        # Normalising takes away size itself, but not the extra zeros and noise of shallow rows.
+        least = 0.9 if fit.model.recipe.total is None else 0.75
+        if tracking.max() > least and totals.std() > 0.1 * totals.mean():
+            found.append(Artefact("depth", int(tracking.argmax()), float(tracking.max())))
+    return found
+
+
+def _are_counts(values: Floats) -> bool:
+    """Many like columns of whole numbers: not ratings on a short scale, nor a weight in grams beside some flags."""
+    probes = np.nan_to_num(values[spaced(len(values), 500)][:, spaced(values.shape[1], 500)])
+    if values.shape[1] < 10 or (values < 0).any() or (probes % 1 > 0).any():
+        return False
+    return bool((probes.max(axis=0) > 12).mean() > 0.1 and probes.sum(axis=0).max() < 0.6 * probes.sum())

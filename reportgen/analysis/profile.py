@@ -1,0 +1,56 @@
+"""The first pass: each column as read, and a sample of rows for whatever cannot use them all."""
+
+import operator
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from reportgen.arrays import Floats, Ints
+from reportgen.dataset import Batch, Dataset
+from reportgen.numerics.moments import Spread
+from reportgen.numerics.sampling import lots
+
+SAMPLE_ROWS = 20_000
+_SAMPLE_CELLS = 10_000_000
+
+
+@dataclass(frozen=True)
+class Sample:
+    numbers: Ints
+    values: Floats
+    extras: Floats
+    groups: Ints
+
+
+@dataclass(frozen=True)
+class Survey:
+    spread: Spread
+    extras: Spread
+    sample: Sample
+    whole: bool  # the sample is every row
+
+
+@dataclass(frozen=True)
+class _Partial:
+    spread: Spread
+    extras: Spread
+    samples: list[Sample]
+
+    def __add__(self, later: "_Partial") -> "_Partial":
+        return _Partial(self.spread + later.spread, self.extras + later.extras, self.samples + later.samples)
+
+
+def take_survey(data: Dataset, seed: int, wide: bool) -> Survey:
+    size = max(2000, min(SAMPLE_ROWS, _SAMPLE_CELLS // len(data.variables)))
+    rate = 1.0 if wide else min(1.0, size / data.rows)
+    found = data.fold("Profiling", partial(_survey, rate, seed), operator.add)
+    parts = zip(*((each.numbers, each.values, each.extras, each.groups) for each in found.samples), strict=True)
+    sample = Sample(*(arrays[0] if len(arrays) == 1 else np.concatenate(arrays) for arrays in parts))
+    return Survey(found.spread, found.extras, sample, rate == 1)
+
+
+def _survey(rate: float, seed: int, batch: Batch) -> _Partial:
+    rows = slice(None) if rate == 1 else lots(batch.numbers, seed) < rate
+    sample = Sample(batch.numbers[rows], batch.values[rows], batch.extras[rows], batch.groups[rows])
+    return _Partial(Spread.of(batch.values), Spread.of(batch.extras), [sample])

@@ -1,0 +1,1 @@
+"""Sums, ranks and seeded samples, with no knowledge of tables or reports."""

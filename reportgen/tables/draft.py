@@ -1,0 +1,114 @@
+"""What every reader returns: column names, and parts that can be read apart, here or on a worker."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Protocol
+
+import numpy as np
+import pyarrow as pa
+
+from reportgen.arrays import Floats, Ints
+from reportgen.tables.schema.cells import Spelling
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Which columns to read as numbers and which as text. Any others are skipped."""
+
+    numeric: Ints
+    text: list[int]
+    spelling: Spelling
+    keep_strays: bool = False  # keep all text found among numbers, not just examples
+
+
+@dataclass(frozen=True)
+class Cells:
+    """Rows as a reader found them. Planned numbers that it could not parse come as strings."""
+
+    parsed: Ints  # the columns of `values`
+    values: Floats
+    strings: dict[int, pa.Array]
+    skipped_lines: int = 0
+
+
+class Part(Protocol):
+    def read(self, plan: Plan) -> Iterator[Cells]: ...
+
+
+@dataclass(frozen=True)
+class Skipped:
+    kind: str  # title, units, note or totals
+    line: int | None  # unknown at the end of a long file
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How a table was read, for the report and its record."""
+
+    format: str
+    encoding: str | None = None
+    delimiter: str | None = None
+    decimal: str | None = None
+    header: bool | None = None
+    padded: bool = False  # cells had spaces around them
+    sheet: str | None = None
+    other_sheets: list[str] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    blank_lines: int = 0
+    renamed: list[tuple[str, str]] = field(default_factory=list)
+    missing_codes: list[str] = field(default_factory=list)
+    transposed: bool = False
+    not_samples: list[str] = field(default_factory=list)  # the columns that turning left out
+
+
+@dataclass(frozen=True)
+class Draft:
+    """An opened table, before its rows are read."""
+
+    names: list[str]
+    parts: Sequence[Part]
+    sample: Callable[[int], Sequence[str]]  # a column's first cells, as text
+    reading: Reading
+    typed_numbers: frozenset[int] = frozenset()  # columns that the format itself calls numbers
+    typed_categories: frozenset[int] = frozenset()
+    orders: dict[int, list[str]] = field(default_factory=dict)  # of ordered categories
+    # The same rows cut with more care, for when a cut fell inside a quoted cell.
+    recut: Callable[[], Sequence[Part]] | None = None
+
+
+@dataclass(frozen=True)
+class Reordered:
+    """A part of a file that has the table's columns in another order."""
+
+    part: Part
+    place: Ints  # the file's column for each of the table's
+
+    def read(self, plan: Plan) -> Iterator[Cells]:
+        back = np.argsort(self.place)
+        own = replace(plan, numeric=np.sort(self.place[plan.numeric]), text=self.place[plan.text].tolist())
+        for cells in self.part.read(own):
+            strings = {int(back[column]): array for column, array in cells.strings.items()}
+            yield replace(cells, parsed=back[cells.parsed], strings=strings)
+
+
+def distinct_names(raw: Sequence[str]) -> tuple[list[str], list[tuple[str, str]]]:
+    """Names that are neither blank nor repeated, and each (old, new) that had to change."""
+    given = [name.strip().replace("\r\n", "\n") for name in raw]
+    taken = set(given)
+    if len(taken) == len(given) and "" not in taken:
+        return given, []
+    names, renamed = [], []
+    copies: dict[str, int] = {}
+    for position, old in enumerate(given, 1):
+        name = old
+        if not old or old in copies:
+            stem = old or f"column_{position}"
+            name = stem
+            while name in taken:
+                copies[stem] = copies.get(stem, 1) + 1
+                name = f"{stem}_{copies[stem]}"
+            taken.add(name)
+            renamed.append((old, name))
+        copies.setdefault(name, 1)
+        names.append(name)
+    return names, renamed

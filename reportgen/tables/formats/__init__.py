@@ -1,0 +1,1 @@
+"""Bytes -> a draft: the column names, and parts that can be read apart."""

@@ -1,0 +1,289 @@
+"""Where the table is among a file's lines: its header, and the titles, units, notes and totals around it."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import median
+
+import numpy as np
+
+from reportgen.arrays import Floats
+from reportgen.options import Options
+from reportgen.tables.draft import Skipped
+from reportgen.tables.schema.cells import UNIT, Spelling, kind_of, read_cell
+
+_EVIDENCE_COLUMNS = 200
+_LABEL_NAME = re.compile(r"id|name|label|country|region|state|city|sample|gene|species|class|group|date", re.IGNORECASE)
+_TOTAL = re.compile(
+    r"(?:grand |sub-?|overall )?(?:totals?|sum|mean|average|avg|median|std\.? ?dev\.?|gesamt|summe|totale|totaal)"
+    r"(?: \(.*\)| all\b.*)? ?:?|合計|总计",
+    re.IGNORECASE,
+)
+# These end a table only below a plainer sign of a footer: SD is also a state, and Max a name.
+_STATISTIC = re.compile(r"(?i)s\.?d\.?|std?\.? ?dev\w*|std|sem?|var(?:iance)?|m(?:in|ax)(?:imum)?|range|n|count|cv")
+_NOTE = re.compile(
+    r"#(?!\d)|\*|†|//|```|©|\(?\d+ (?:rows?|records?)\b|(?:sources?|notes?|quelle|n\.b|data from|generated|exported|"
+    r"printed|downloaded|last updated|copyright|end of)\b",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Row:
+    cells: list[str]
+    line: int  # lines before it
+    end: int  # lines up to its end
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell.strip()]
+
+    def cell(self, column: int) -> str:
+        return self.cells[column].strip() if column < len(self.cells) else ""
+
+
+@dataclass(frozen=True)
+class Layout:
+    header: list[str] | None
+    start: int  # lines before the data
+    fields: int  # in a data row, counting those that a trailing separator makes
+    columns: range  # the fields that belong to the table
+    numeric: list[int]  # some of the fields that hold numbers
+    body: list[Row]
+    skipped: list[Skipped]
+
+
+def usual_width(rows: Sequence[Row]) -> int:
+    widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
+    return max(widths, key=lambda width: (widths[width], width), default=1)
+
+
+def find_layout(all_rows: list[Row], options: Options, spelling: Spelling) -> Layout:
+    rows = [row for row in all_rows if any(map(str.strip, row.cells))]
+    probed = range(min(usual_width(rows), _EVIDENCE_COLUMNS))
+    kinds = [[kind_of(row.cell(column), spelling) for column in probed] for row in rows]
+    counts = [row.count("number") for row in kinds]
+    typical = median([count for count in counts if count] or [math.inf])
+    dense = [i for i, count in enumerate(counts) if count > typical / 2 and not _is_comment(rows[i])]
+    # The first such row may be a header of years, so it does not vote.
+    voters = [[kinds[i][column] for i in dense[1:] or dense] for column in probed]
+    numeric = [column for column in probed if voters[column].count("number") > voters[column].count("text")]
+
+    if options.header is False:
+        at = None
+    elif options.header and options.skip_rows is not None:
+        at = 0
+    else:
+        at = _find_header(rows, kinds, dense, numeric, spelling)
+        if at is None and options.header:
+            at = dense[0]
+    first = at + 1 if at is not None else _first_data_row(rows, counts, dense)
+    skipped = [Skipped("title", row.line + 1) for row in rows[: first if at is None else at]]
+    while at is not None and first < len(rows) - 1 and not options.transpose:
+        if not _is_comment(rows[first]) and not _holds_units(rows[first], kinds[first], numeric):
+            break
+        skipped.append(Skipped("note" if _is_comment(rows[first]) else "units", rows[first].line + 1))
+        first += 1
+
+    body = rows[first:]
+    fields = usual_width([rows[i] for i in dense if i >= first] or body or rows)
+    header = None
+    if at is not None:
+        names = rows[at].cells
+        if second := _second_header(rows, at, first):
+            other, names = second
+            skipped = [each for each in skipped if each.line != other.line + 1]
+        header = _aligned_header(names, body, fields)
+        fields = len(header)
+    start = body[0].line if body else rows[-1].end
+    return Layout(header, start, fields, _used_columns(header, body, fields), numeric, body, skipped)
+
+
+def _is_comment(row: Row) -> bool:
+    return bool(re.match(r"#(?:\s|#|$)|//", row.cell(0))) and (len(row.cell(0)) > 1 or len(row.filled) == 1)
+
+
+def _find_header(
+    rows: list[Row], kinds: list[list[str]], dense: list[int], numeric: list[int], spelling: Spelling
+) -> int | None:
+    if not numeric:
+        width = usual_width(rows)
+        return next((i for i, row in enumerate(rows) if 2 * len(row.filled) > width), 0)
+    width = usual_width([rows[i] for i in dense])
+
+    def merit(i: int) -> tuple[float, ...]:
+        names = [name for column in numeric if (name := rows[i].cell(column))]
+        units = sum(bool(UNIT.fullmatch(name)) for name in names) > len(names) / 2 and i != candidates[0]
+        fits = abs(len(rows[i].cells) - width) <= 1
+        # A blank line parts a preamble from the table; within the table's own rows, names come first.
+        gaps = sum(rows[j].line > rows[j - 1].end for j in range(1, i + 1))
+        return fits, not units, not rows[i].cell(0).startswith("# "), len(set(names)), gaps, -i
+
+    def named(i: int) -> float:
+        return sum(bool(rows[i].cell(column)) for column in numeric) / len(numeric)
+
+    def short_by_one(i: int) -> bool:
+        return len(rows[i].filled) == len(rows[i].cells) == width - 1 > 1
+
+    def could_be_header(i: int) -> bool:
+        if short_by_one(i):
+            return "text" in kinds[i]
+        return named(i) > 0.5 and any(kinds[i][column] == "text" for column in numeric)
+
+    candidates = list(filter(could_be_header, range(dense[0])))
+    best = max(candidates, key=merit, default=None)
+    if best is not None and (named(best) > 0.7 or short_by_one(best)) and merit(best)[0]:
+        return best
+    if _reads_as_names(rows[dense[0]], [rows[i] for i in dense[1:]], numeric, spelling):
+        return dense[0]
+    return best
+
+
+def _reads_as_names(row: Row, below: list[Row], numeric: list[int], spelling: Spelling) -> bool:
+    """Whether a first row that holds numbers is a header all the same: years, wavelengths, or some of each."""
+    if not below:
+        return False
+    top = np.array([read_cell(row.cell(column), spelling).value for column in numeric])
+    rest = np.array([[read_cell(other.cell(column), spelling).value for column in numeric] for other in below[:50]])
+    words = np.array([kind_of(row.cell(column), spelling) == "text" for column in numeric])
+    low, high = np.fmin.reduce(rest), np.fmax.reduce(rest)
+    reach = (high - low) * (1 + 10 / len(rest))
+    whole_above_decimals = (top % 1 == 0) & ((rest % 1 > 0).mean(axis=0) > 0.7)
+    years = (top % 1 == 0) & (top >= 1800) & (top <= 2100) & ~((low >= 1800) & (high <= 2100))
+    outside = (top < low - reach) | (top > high + reach)
+    steps = np.diff(top[~np.isnan(top)])
+    in_order = len(steps) > 0 and bool((steps > 0).all() or (steps < 0).all())
+    if (words | years | (outside & (whole_above_decimals | in_order))).mean() > 0.5:
+        return True
+    even = len(steps) >= 2 and in_order and np.allclose(steps, steps[0])
+    if even and (len(steps) >= 4 or top[0] == 0 or whole_above_decimals.all()) and not _has_even_steps(rest):
+        return True
+    labels = [column for column in range(min(len(row.cells), 5)) if column not in numeric]
+    if any(_LABEL_NAME.fullmatch(row.cell(column)) for column in labels):
+        return all(other.cell(column) != row.cell(column) for other in below for column in labels if row.cell(column))
+    blank_corner = 0 in labels and not row.cell(0) and all(other.cell(0) for other in below)
+    return (blank_corner or len(row.cells) == len(below[0].cells) - 1) and (in_order or bool(words.any()))
+
+
+def _has_even_steps(rows: Floats) -> bool:
+    return bool((np.abs(np.diff(rows, n=2, axis=1)) < 1e-9).all(axis=1).mean() > 0.1)
+
+
+def _first_data_row(rows: list[Row], counts: list[int], dense: list[int]) -> int:
+    """With no header, only lines that could not be rows of the table are titles."""
+    width = usual_width(rows)
+    for i, row in enumerate(rows[: dense[0] if dense else 0]):
+        if not _is_comment(row) and len(row.cells) == width and (counts[i] or len(row.filled) > 1):
+            return i
+    return dense[0] if dense else 0
+
+
+def _holds_units(row: Row, kinds: list[str], numeric: list[int]) -> bool:
+    among = [kinds[column] for column in numeric]
+    if "number" in among or "text" not in among:
+        return False
+    words = [row.cell(column) for column in numeric if kinds[column] == "text"]
+    if all(UNIT.fullmatch(word) for word in words):
+        return True
+    # "failed, failed, failed" beside a label is a row with no readings.
+    labelled = any(kind == "text" for column, kind in enumerate(kinds) if column not in numeric)
+    return 2 * len(words) >= len(numeric) and not (labelled and len(set(words)) == 1)
+
+
+def _second_header(rows: list[Row], at: int, first: int) -> tuple[Row, list[str]] | None:
+    """A row beside the header that tells its blank or repeated names apart, and the names that the two make."""
+    header = rows[at]
+    columns = range(len(header.cells))
+    own = Counter(map(header.cell, columns))
+    unclear = [j for j in columns if not header.cell(j) or own[header.cell(j)] > 1]
+    for other in (rows[i] for i in (at - 1, at + 1) if unclear and 0 <= i < first):
+        upper, lower = sorted((header, other), key=lambda row: row.line)
+        # A title stays to the left, where a header's row reaches across.
+        spans = len(other.filled) > 1 and any(map(other.cell, columns[len(columns) // 2 :]))
+        units = 2 * sum(bool(UNIT.fullmatch(cell.strip())) for cell in other.filled) >= len(other.filled)
+        if upper.end != lower.line or len(other.cells) != len(columns) or not spans or units:
+            continue
+        names, spanning = list(header.cells), ""
+        for j in columns:
+            # A merged cell has its text in its first column only.
+            spanning = upper.cell(j) or spanning
+            if j in unclear or other is lower:
+                names[j] = f"{spanning} {lower.cell(j)}".strip() if lower.cell(j) else upper.cell(j)
+        if len(set(names) - {""}) > len(own.keys() - {""}):
+            return other, names
+    return None
+
+
+def _aligned_header(cells: list[str], body: list[Row], fields: int) -> list[str]:
+    """One name for each field of a data row."""
+    names = list(cells)
+    if names[0].strip() == "#" and len(names) == fields + 1:
+        del names[0]
+    names[0] = re.sub(r"^# (?=\S+$)", "", names[0])
+    while len(names) > fields and not names[-1].strip():
+        names.pop()
+    if len(names) < fields and not any(row.cell(column) for row in body for column in range(len(names), fields)):
+        return names + [""] * (fields - len(names))
+    if len(names) == fields - 1 and len({row.cell(0) for row in body}) == len(body):
+        return ["", *names]  # R writes no name above its row names, which are distinct
+    return names
+
+
+def _used_columns(header: list[str] | None, body: list[Row], fields: int) -> range:
+    def used(column: int) -> bool:
+        return bool(header and header[column].strip()) or any(row.cell(column) for row in body)
+
+    first = next(filter(used, range(fields)), 0)
+    return range(first, next(filter(used, reversed(range(fields))), fields - 1) + 1)
+
+
+def find_footer(tail: list[Row], layout: Layout, spelling: Spelling, whole: bool) -> list[tuple[str, Row]]:
+    """The notes and totals that end a table. `whole` says that `tail` is all of its rows."""
+    footer: list[tuple[str, Row]] = []
+    unsure: list[tuple[str, Row]] = []
+    for at in reversed(range(len(tail))):
+        row = tail[at]
+        filled = row.filled
+        numbers = sum(kind_of(row.cell(column), spelling) == "number" for column in layout.numeric)
+        worded = bool(filled) and kind_of(filled[0], spelling) == "text"
+        sparse = worded and (numbers == 0 or (len(filled) <= 2 and 2 * numbers < len(layout.numeric)))
+        # "Average" in other rows too is a category, or a subtotal that is checked later.
+        is_unique = worded and not any(other.filled[:1] == filled[:1] for other in tail[max(at - 300, 0) : at])
+        if not filled:
+            footer, unsure = unsure + footer, []
+        elif (is_unique and _TOTAL.fullmatch(filled[0].strip())) or (
+            whole and numbers and _sums_up(row, tail[:at], layout, spelling)
+        ):
+            footer, unsure = [("totals", row), *unsure, *footer], []
+        elif (sparse and _is_note(row, layout)) or (_NOTE.match(row.cell(0)) and len(row.cells) < layout.fields):
+            footer, unsure = [("note", row), *unsure, *footer], []
+        elif sparse and len(filled) <= 2:
+            unsure.insert(0, ("note", row))
+        elif _STATISTIC.fullmatch(filled[0].strip()) and is_unique:
+            unsure.insert(0, ("totals", row))
+        else:
+            break
+    return footer if layout.numeric else []
+
+
+def _is_note(row: Row, layout: Layout) -> bool:
+    text = row.filled[0].strip()
+    if _NOTE.match(text):
+        return True
+    alone = len(row.filled) == 1
+    prose = len(text.split()) > 5 or (alone and any(row.cell(column) for column in layout.numeric[:1]))
+    return prose or (len(row.cells) < layout.fields and alone and " " in text)
+
+
+def _sums_up(row: Row, above: list[Row], layout: Layout, spelling: Spelling) -> bool:
+    """Whether a row with no telling label is the sum of those above it."""
+    matches = 0
+    for column in layout.numeric[:20]:
+        value = read_cell(row.cell(column), spelling).value
+        parts = [part for other in above if (part := read_cell(other.cell(column), spelling).value) == part]
+        if value == value and not math.isclose(value, sum(parts), rel_tol=1e-4):
+            return False
+        matches += value == value and sum(map(bool, parts)) >= 3
+    return matches >= 2

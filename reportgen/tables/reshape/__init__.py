@@ -1,0 +1,1 @@
+"""Steps that change which rows and columns a table has."""

@@ -1,0 +1,104 @@
+"""Turn a table whose samples are in columns, and join a table of facts about the rows."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+
+from reportgen.errors import ReportgenError
+from reportgen.tables import limits
+from reportgen.tables.draft import distinct_names
+from reportgen.tables.schema.column_stats import Census
+from reportgen.tables.schema.column_types import IDENTIFIER, TEXT
+from reportgen.tables.storage.block import Block, Text, number_text, strings_of
+from reportgen.tables.storage.convert import Found, Oddities
+from reportgen.tables.storage.store import LocalStore
+from reportgen.tables.table import Join, Table
+from reportgen.wording import listed
+
+SAMPLE = "sample"
+# What read-counting tools put between the gene's name and the samples.
+_ANNOTATION = re.compile(r"start|end|length|width|chr|chrom|chromosome|strand", re.IGNORECASE)
+
+
+def transposed(table: Table, store: LocalStore) -> Table:
+    """The first text column names the variables, and the headers become the labels."""
+    block = table.gathered("--transpose")
+    limits.check_columns(len(block))
+    is_sample = np.array([not _ANNOTATION.fullmatch(table.names[column]) for column in table.numeric.tolist()], bool)
+    samples = table.numeric[is_sample].tolist()
+    if not samples:
+        raise ReportgenError("With --transpose, each sample is a column of numbers, and this table has none.")
+    heads = block.texts[min(block.texts)].all() if block.texts else [f"V{row + 1}" for row in range(len(block))]
+    label = SAMPLE if SAMPLE not in heads else f"{SAMPLE} name"
+    names, renamed = distinct_names([label, *heads])
+    values = block.values[:, is_sample].T
+
+    place = {column: position for position, column in enumerate(samples)}
+    cells: dict[tuple[str, int], list[tuple[int, str]]] = {}
+    for (kind, column), found in table.census.oddities.found.items():
+        for row, text in found.examples if column in place else []:
+            cells.setdefault((kind, row + 1), []).append((place[column], text))
+    texts = {0: [table.names[column] for column in samples]}
+    for (kind, column), strays in cells.items():
+        if kind == "text" and 2 * len(strays) > len(samples):
+            words = dict(strays)
+            texts[column] = [words.get(i, number_text(value)) for i, value in enumerate(values[:, column - 1].tolist())]
+    numeric = np.array([column for column in range(len(names)) if column not in texts], np.int64)
+    turned = Block(numeric, values[:, numeric - 1], {j: Text.of(strings_of(words)) for j, words in texts.items()})
+    kept = {key: Found(len(found), sorted(found)[:3]) for key, found in cells.items() if key[1] not in texts}
+    store.hold(turned)
+    others = [name for j, name in enumerate(table.names) if j not in place and j != min(block.texts, default=None)]
+    reading = replace(table.reading, transposed=True, not_samples=others, renamed=[*table.reading.renamed, *renamed])
+    census = Census.of(turned, Oddities(kept))
+    return Table(names, numeric, dict.fromkeys(texts, TEXT), {}, census, reading, store)
+
+
+def joined(table: Table, label: int, facts: Table, file: str, store: LocalStore) -> Table:
+    """Add the columns of `facts`, matching whichever of them best agrees with the labels."""
+    block, other = table.gathered("--metadata"), facts.gathered("--metadata")
+    labels = block.text(label).all()
+    wanted = set(labels) - {""}
+    candidates = [*other.texts, *other.numeric[:20].tolist()]
+    key = max(candidates, key=lambda column: len(wanted.intersection(other.text(column).levels.to_pylist())))
+    keys = other.text(key).all()
+    if wanted.isdisjoint(keys):
+        raise ReportgenError(
+            f"No column of {file} holds the labels in {table.names[label]!r}, such as "
+            f"{listed(map(repr, labels[:3]))}. Spell them alike in both files, or choose another --label."
+        )
+    repeated = [name for name, count in Counter(keys).items() if count > 1 and name in wanted]
+    if repeated:
+        raise ReportgenError(f"{file} has more than one row for {listed(map(repr, repeated))}. Keep one row for each.")
+    row_of = {name: row for row, name in enumerate(keys) if name}
+    rows = np.array([row_of.get(name, -1) for name in labels], np.int64)
+
+    added = [column for column in range(len(facts.names)) if column != key]
+    place = {column: len(table.names) + position for position, column in enumerate(added)}
+    numeric = np.array([column for column in added if column not in other.texts], np.int64)
+    values = np.where(rows[:, None] < 0, np.nan, other.columns(numeric)[rows])
+    texts = {
+        place[column]: Text.of(
+            strings_of([cell if row >= 0 else "" for cell, row in zip(text.at(rows), rows, strict=True)])
+        )
+        for column, text in other.texts.items()
+        if column != key
+    }
+    all_numeric = np.array([*block.numeric, *(place[column] for column in numeric.tolist())], np.int64)
+    whole = Block(all_numeric, np.hstack([block.values, values]), block.texts | texts)
+    store.hold(whole)
+    names, renamed = distinct_names([*table.names, *(facts.names[column] for column in added)])
+    without_facts = [name for name in labels if name not in row_of]
+    without_rows = [name for name in row_of if name not in wanted]
+    return replace(
+        table,
+        names=names,
+        numeric=all_numeric,
+        why_text=table.why_text | {place[j]: facts.why_text.get(j, IDENTIFIER) for j in other.texts if j != key},
+        orders=table.orders | {place[column]: order for column, order in facts.orders.items() if column != key},
+        census=Census.of(whole, table.census.oddities),
+        reading=replace(table.reading, renamed=[*table.reading.renamed, *renamed]),
+        store=store,
+        join=Join(file, facts.names[key], range(len(table.names), len(names)), without_facts, without_rows),
+    )

@@ -1,0 +1,1 @@
+"""What the cells and columns mean. Only this package guesses."""

@@ -1,0 +1,175 @@
+"""Give each column its role, with the reason."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from reportgen.errors import ReportgenError
+from reportgen.options import Options
+from reportgen.tables.names import Names, words_of
+from reportgen.tables.schema.bookkeeping import not_measurements
+from reportgen.tables.schema.column_stats import MOST_LEVELS, TextFacts
+from reportgen.tables.schema.column_types import CODES, DATE, IDENTIFIER, MIXED, TEXT
+from reportgen.tables.table import Table
+
+ACTIVE, SUPPLEMENTARY, GROUP, LABEL, UNUSED = "active", "supplementary", "group", "label", "unused"
+_FEW_LEVELS = 10
+_SOME_LEVELS = 50
+_MOST_GROUPINGS = 12
+_LONGEST_LABEL = 80
+_GROUP_NAME = re.compile(r"\b(?:group|class|species|treatment|condition|category|type|cluster|diagnosis)\b")
+# Text that identifies people should not reach a shared page unless someone asks for it.
+_PRIVATE_NAME = re.compile(r"\b(?:e ?mail|phone|address|ssn|password|token|secret|comments?|notes?|remarks?)\b")
+
+
+@dataclass(frozen=True)
+class Roles:
+    """`roles` and `reasons` run over all columns; the rest are positions among them."""
+
+    roles: list[str]
+    reasons: list[str]
+    label: int | None
+    groupings: list[int]
+    named: set[int]
+
+    def numeric(self, role: str, table: Table) -> list[int]:
+        return [column for column in table.numeric.tolist() if self.roles[column] == role]
+
+
+def choose_label(table: Table, taken: set[int], texts: dict[int, TextFacts], rows: int) -> int | None:
+    """The column that names rows best: words before codes, and codes before dates."""
+
+    def merit(column: int) -> tuple[float, ...]:
+        facts = texts[column]
+        wordy = table.why_text[column] == TEXT and facts.lower_case > facts.filled / 2
+        return table.why_text[column] != DATE, wordy, facts.distinct > 0.98 * rows, -column
+
+    if table.reading.transposed:
+        return 0
+    candidates = [
+        column
+        for column, facts in texts.items()
+        if column not in taken
+        and table.why_text[column] != MIXED
+        and facts.distinct >= 0.8 * rows
+        and (facts.characters <= _LONGEST_LABEL * facts.filled or column == 0)
+        and not _PRIVATE_NAME.search(words_of(table.names[column]))
+        and not (table.why_text[column] == TEXT and 2 * facts.number_like > facts.filled)
+    ]
+    return max(candidates, key=merit, default=None)
+
+
+def asked_roles(table: Table, options: Options) -> dict[int, tuple[str, str]]:
+    names = Names(table.names, table.reading.renamed)
+    asked: dict[int, tuple[str, str]] = {}
+    # Later lines win, so `-c 'gene*' -x gene7` does what it says.
+    for column in names.required("--column", options.column):
+        if column not in table.why_text:
+            asked[column] = ACTIVE, "chosen with --column"
+    for column in names.required("--categorical", options.categorical):
+        asked.pop(column, None)
+    for column in names.required("--supplementary", options.supplementary):
+        asked[column] = SUPPLEMENTARY, "chosen with --supplementary"
+    excluded = names.required("--exclude", options.exclude)
+    asked |= dict.fromkeys(excluded, (UNUSED, "left out with --exclude"))
+    for role, pattern in ((GROUP, options.group), (LABEL, options.label)):
+        if (place := names.one(f"--{role}", pattern)) is not None:
+            if place in names.exact(options.exclude):
+                raise ReportgenError(f"{pattern!r} is both the --{role} and left out with --exclude. Choose one.")
+            asked[place] = role, f"chosen with --{role}"
+    return asked
+
+
+def label_of(table: Table, asked: dict[int, tuple[str, str]], texts: dict[int, TextFacts], rows: int) -> int | None:
+    """`texts` and `rows` describe the selected rows: in one year of a panel, the country names them."""
+    for column, (role, _) in asked.items():
+        if role == LABEL:
+            return column
+    chosen = choose_label(table, set(asked), table.census.texts, table.census.rows)
+    if chosen is None and 0 < rows < table.census.rows:
+        chosen = choose_label(table, set(asked), {j: texts[j] for j in table.census.texts}, rows)
+    return None if chosen in asked else chosen
+
+
+def assign_roles(
+    table: Table,
+    options: Options,
+    asked: dict[int, tuple[str, str]],
+    label: int | None,
+    texts: dict[int, TextFacts],
+    rows: int,
+) -> Roles:
+    """`texts` and `rows` describe the rows that --where and --drop-row have left."""
+    names, decided = Names(table.names, table.reading.renamed), dict(asked)
+    named = {column for column, (role, _) in decided.items() if role == ACTIVE}
+    if label is not None:
+        decided.setdefault(label, (LABEL, "names the rows"))
+    _check_named_columns(table, named & names.exact(options.column))
+
+    chosen_group = names.one("--group", options.group)
+    categorical = names.any_of(options.categorical)
+    # Groupings that were asked for: supplementary text, and codes that have no other role.
+    wanted = {column for column, (role, _) in decided.items() if role == SUPPLEMENTARY and column in texts}
+    wanted |= categorical - decided.keys()
+    for column in wanted | {chosen_group}:
+        if column in texts and texts[column].levels is None:
+            raise ReportgenError(
+                f"{table.names[column]!r} has more than {MOST_LEVELS:,} values, too many for groups. Use --label."
+            )
+    free = [column for column in texts if column not in decided or column in wanted]
+    found = [column for column in free if column in wanted or _could_group(table, column, texts[column], rows)]
+    found.sort(key=lambda column: _group_order(table.names[column], texts[column], rows, column))
+    groupings = ([] if chosen_group is None else [chosen_group]) + found[: max(_MOST_GROUPINGS, len(wanted))]
+    for position, column in enumerate(groupings):
+        source = "codes" if table.why_text.get(column) == CODES or column in categorical else "text"
+        levels = f"{source} with {'few' if len(texts[column].levels or ()) <= _FEW_LEVELS else 'repeated'} values"
+        decided.setdefault(column, (GROUP, levels) if position == 0 else (SUPPLEMENTARY, f"another grouping: {levels}"))
+    for column, facts in texts.items():
+        decided.setdefault(column, (UNUSED, _why_unused(table.why_text.get(column, TEXT), facts)))
+
+    bookkeeping = {} if table.reading.transposed else not_measurements(table)
+    for column in table.numeric.tolist():
+        if column in decided:
+            continue
+        if column in bookkeeping:
+            decided[column] = UNUSED, bookkeeping[column]
+        elif table.join and column in table.join.columns:
+            decided[column] = SUPPLEMENTARY, "a number from --metadata"
+        else:
+            decided[column] = (UNUSED, "not chosen with --column") if options.column else (ACTIVE, "a measurement")
+    roles, reasons = zip(*(decided[column] for column in range(len(table.names))), strict=True)
+    return Roles(list(roles), list(reasons), label, groupings, named & names.exact(options.column))
+
+
+def _check_named_columns(table: Table, named: set[int]) -> None:
+    counts = dict(zip(table.numeric.tolist(), table.census.count.tolist(), strict=True)) if named else {}
+    for column, strays in table.census.oddities.of_kind("text").items():
+        if column in named and strays.count > counts[column]:
+            raise ReportgenError(
+                f"--column: {table.names[column]!r} holds text, such as {strays.examples[0][1]!r}, not numbers. "
+                "Use it as the --label or the --group."
+            )
+
+
+def _could_group(table: Table, column: int, facts: TextFacts, rows: int) -> bool:
+    if not facts.levels or table.why_text[column] == MIXED or _PRIVATE_NAME.search(words_of(table.names[column])):
+        return False
+    levels = len(facts.levels)
+    measured = table.why_text[column] == TEXT and facts.number_like > facts.filled / 3 and levels > _FEW_LEVELS
+    return 2 <= levels <= min(_SOME_LEVELS, 0.6 * facts.filled) and 2 * facts.filled >= rows and not measured
+
+
+def _group_order(name: str, facts: TextFacts, rows: int, column: int) -> tuple[bool, bool, bool, int]:
+    levels: Counter[str] = facts.levels or Counter()
+    lopsided = max(levels.values(), default=0) > 0.95 * rows
+    return lopsided, len(levels) > _FEW_LEVELS, not _GROUP_NAME.search(words_of(name)), column
+
+
+def _why_unused(why_text: str, facts: TextFacts) -> str:
+    if plain := {DATE: "a date", IDENTIFIER: "an identifier", MIXED: MIXED}.get(why_text):
+        return plain
+    if facts.distinct <= 1:
+        return "the same in every row" if facts.distinct else "empty"
+    if 3 * facts.number_like > facts.filled:
+        return f"text in {facts.filled - facts.number_like:,} of {facts.filled:,} cells; --column reads it as numbers"
+    return "text that neither names nor groups the rows"

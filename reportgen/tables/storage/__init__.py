@@ -1,0 +1,1 @@
+"""Parsed blocks of rows: in memory, on disk or on a cluster."""
