@@ -19,7 +19,7 @@ def no_progress(stage: str, share: float) -> None:
 class Batch:
     numbers: Ints  # source row numbers, from 1
     values: Floats  # rows x variables, NaN in gaps
-    extras: Floats  # rows x supplementary variables
+    supplementary: Floats  # rows x supplementary variables
     groups: Ints  # rows x groupings: the position of the level, or -1
     labels: Callable[[Ints], list[str]]  # by position in the batch; few are ever needed
 
@@ -44,7 +44,7 @@ class Fold(Protocol):
 class Dataset:
     variables: list[str]
     named: frozenset[str]  # the variables that the user asked for by name
-    extras: list[str]
+    supplementary: list[str]
     groupings: list[Grouping]  # the first one colours the charts
     rows: int
     fold: Fold

@@ -7,10 +7,10 @@ from functools import partial
 import numpy as np
 
 from reportgen.analysis.preparation import Preparation, usable
-from reportgen.analysis.profile import Survey
+from reportgen.analysis.profile import Profile
 from reportgen.arrays import Floats, Ints, Mask
 from reportgen.dataset import Batch, Dataset
-from reportgen.model.components import SHOWN_COMPONENTS, Pca, Spectrum
+from reportgen.model.components import SHOWN_COMPONENTS, Components, Decomposition
 from reportgen.model.limits import set_limits
 from reportgen.model.model import Model
 from reportgen.model.preprocessing.filling import Filler, fit_filler
@@ -36,7 +36,7 @@ class Rows:
 @dataclass(frozen=True)
 class Fit:
     model: Model
-    deep: Pca  # with more components than the model keeps
+    deep: Components  # with more components than the model keeps
     retention: Retention
     rows: Rows
     scores: Floats  # of `rows.filled`, on the components of `deep`
@@ -57,8 +57,8 @@ class _Partial:
         return _Partial(self.moments + later.moments, pairs, self.group_sizes + later.group_sizes)
 
 
-def fit(data: Dataset, survey: Survey, prepared: Preparation, options: Options) -> Fit:
-    recipe, sample = prepared.recipe, survey.sample
+def fit(data: Dataset, profile: Profile, prepared: Preparation, options: Options) -> Fit:
+    recipe, sample = prepared.recipe, profile.sample
     values = recipe.apply(sample.values, sample.numbers)
     complete = prepared.rows_complete == data.rows
     used = np.ones(len(values), bool) if complete else usable(values, prepared.gaps_allowed)
@@ -71,27 +71,27 @@ def fit(data: Dataset, survey: Survey, prepared: Preparation, options: Options) 
     )
 
     levels = len(data.groupings[0].levels) if data.groupings else 0
-    if survey.whole and len(recipe.keep) > data.rows:
-        spectrum, covariance, pairs = Spectrum.of_rows(rows.filled, options.scale), None, None
+    if profile.whole and len(recipe.keep) > data.rows:
+        decomposition, covariance, pairs = Decomposition.of_rows(rows.filled, options.scale), None, None
         sizes = _group_sizes(sample.groups[used], levels)
     else:
         origin = None if complete or options.missing == "drop" else middle(values)
         allowed = None if complete else prepared.gaps_allowed
         found = data.fold("Fitting", partial(_sums, recipe, allowed, filler, origin, levels), operator.add)
-        spectrum, sizes = Spectrum.of_moments(found.moments, options.scale), found.group_sizes
+        decomposition, sizes = Decomposition.of_moments(found.moments, options.scale), found.group_sizes
         covariance, pairs = found.moments.covariance, found.pairs or Pairs.complete(found.moments)
 
-    at_hand = unfilled if survey.whole else None
+    at_hand = unfilled if profile.whole else None
     noise = measure_noise(
-        spectrum.eigenvalues, prepared.spread, spectrum.rows, options.scale, at_hand, pairs, options.seed
+        decomposition.eigenvalues, prepared.spread, decomposition.rows, options.scale, at_hand, pairs, options.seed
     )
-    retention = retain(spectrum.eigenvalues, len(recipe.keep), noise, options)
+    retention = retain(decomposition.eigenvalues, len(recipe.keep), noise, options)
     count = max(SHOWN_COMPONENTS, retention.kept)
-    deep = spectrum.leading(count + _SPARE_COMPONENTS, recipe.variables)
+    deep = decomposition.leading(count + _SPARE_COMPONENTS, recipe.variables)
     pca = deep.first(count)
     limits = set_limits(pca, retention.kept, prepared.spread)
     model = Model(recipe, filler or Filler.from_pca(pca, limits.components), pca, limits)
-    standard = pca.standardise(rows.filled) if spectrum.standard is None else spectrum.standard
+    standard = pca.standardise(rows.filled) if decomposition.standard is None else decomposition.standard
     distance = np.einsum("ij,ij->i", standard, standard)
     return Fit(model, deep, retention, rows, standard @ deep.eigenvectors, distance, covariance, pairs, sizes)
 

@@ -11,7 +11,7 @@ from reportgen.analysis.checks.sensitivity import Sensitivity, refit
 from reportgen.analysis.checks.stability import Stability, assess
 from reportgen.analysis.fitting import Fit, fit
 from reportgen.analysis.preparation import Preparation, prepare
-from reportgen.analysis.profile import Survey, take_survey
+from reportgen.analysis.profile import Profile, take_profile
 from reportgen.analysis.rows.groups import FEWEST_SHOWN, Pooling, pool
 from reportgen.analysis.rows.scoring import Keep, Scores, score_rows
 from reportgen.analysis.variables.correlation import (
@@ -28,7 +28,7 @@ from reportgen.analysis.variables.straightening import Forms, Suggestion, fit_fo
 from reportgen.arrays import Floats, Ints
 from reportgen.dataset import Dataset
 from reportgen.errors import ReportgenError
-from reportgen.model.components import Pca
+from reportgen.model.components import Components
 from reportgen.model.retention.rules import Retention
 from reportgen.options import Options
 
@@ -43,7 +43,7 @@ class Analysis:
 
     data: Dataset
     options: Options
-    survey: Survey
+    profile: Profile
     prepared: Preparation
     fit: Fit
     axis: Floats | None  # the wavelengths, if the variables are a spectrum
@@ -62,7 +62,7 @@ class Analysis:
         return self.prepared.recipe.variables
 
     @property
-    def pca(self) -> Pca:
+    def pca(self) -> Components:
         return self.fit.model.pca
 
     @property
@@ -92,28 +92,28 @@ def analyse(data: Dataset, options: Options, kinds: dict[str, str], keep: Keep) 
     """`kinds` gives the transform that is asked for, by variable."""
     width = min(len(data.variables), options.top_variance or len(data.variables))
     _check_size(data.rows, width)
-    survey = take_survey(data, options.seed, wide=width > data.rows)
-    prepared = prepare(data, survey, options, kinds)
+    profile = take_profile(data, options.seed, wide=width > data.rows)
+    prepared = prepare(data, profile, options, kinds)
     if "auto" in options.transform:
-        suggested = {name: each.transform.kind for name, each in _suggestions(survey, prepared).items()}
-        prepared = prepare(data, survey, options, suggested | kinds)
+        suggested = {name: each.transform.kind for name, each in _suggestions(profile, prepared).items()}
+        prepared = prepare(data, profile, options, suggested | kinds)
     if options.no_rows:
         _check_privacy(prepared)
-    fitted = fit(data, survey, prepared, options)
+    fitted = fit(data, profile, prepared, options)
 
-    recipe, sample, rows = prepared.recipe, survey.sample, fitted.rows
+    recipe, sample, rows = prepared.recipe, profile.sample, fitted.rows
     axis = spectral_axis(recipe.variables, rows.filled)
     importance = by_importance(fitted.model.pca, fitted.retention.kept)
     shown = shown_variables(importance, axis)
     grouping = data.groupings[0] if data.groupings else None
     pooling = pool(grouping, fitted.group_sizes, prepared.rows_used, FEWEST_SHOWN if options.no_rows else 1)
     gaps_allowed = None if prepared.rows_complete == data.rows else prepared.gaps_allowed
-    scores = score_rows(data, fitted, gaps_allowed, shown, pooling, survey, options.seed, keep)
+    scores = score_rows(data, fitted, gaps_allowed, shown, pooling, profile, options.seed, keep)
     page_values = recipe.keeping(shown).apply(scores.page.read, scores.page.numbers)
 
     values = rows.values[:, shown][rows.used]
     groups = pooling.of(sample.groups[rows.used, 0]) if grouping else np.full(len(values), -1)
-    if not survey.whole:
+    if not profile.whole:
         # The page's rows hold the small groups that the sample may have missed.
         missed = scores.page.used & ~np.isin(scores.page.groups, groups)
         values, groups = np.vstack([values, page_values[missed]]), np.append(groups, scores.page.groups[missed])
@@ -122,11 +122,11 @@ def analyse(data: Dataset, options: Options, kinds: dict[str, str], keep: Keep) 
         correlations = beside.submit(correlate, fitted, shown)
         distributions = describe(values, groups, len(pooling.names), prepared.spread[shown], options.no_rows)
         stability = assess(fitted, shown, options.scale, prepared.filled_cells > 0, options.seed)
-        forms = fit_forms(rows.correlated[:, shown], _lowest(survey, prepared)[shown], pairs_of(fitted, shown))
+        forms = fit_forms(rows.correlated[:, shown], _lowest(profile, prepared)[shown], pairs_of(fitted, shown))
     return Analysis(
         data=data,
         options=options,
-        survey=survey,
+        profile=profile,
         prepared=prepared,
         fit=fitted,
         axis=axis,
@@ -144,15 +144,15 @@ def analyse(data: Dataset, options: Options, kinds: dict[str, str], keep: Keep) 
 
 def review(analysis: Analysis) -> Review:
     fitted, options, scores = analysis.fit, analysis.options, analysis.scores
-    kept, sample, limits = analysis.retention.kept, analysis.survey.sample, fitted.model.limits
+    kept, sample, limits = analysis.retention.kept, analysis.profile.sample, fitted.model.limits
     redundancy = find_redundancy(fitted, analysis.importance, analysis.axis is not None)
-    suggestions = _suggestions(analysis.survey, analysis.prepared)
+    suggestions = _suggestions(analysis.profile, analysis.prepared)
     squares = fitted.scores[:, : limits.components] ** 2
     t2, q = squares @ (1 / analysis.pca.eigenvalues[: limits.components]), fitted.distance - squares.sum(axis=1)
     flagged, any_flagged = limits.excess(t2, q) > 1, scores.outlier_count > 0
     # Causes are values as read, which are not on the scale of normalised ones.
     causes = [] if options.normalise else scores.causes[: scores.outlier_count]
-    low = _lowest(analysis.survey, analysis.prepared)
+    low = _lowest(analysis.profile, analysis.prepared)
     rotate = options.rotate and kept
     return Review(
         redundancy=redundancy,
@@ -167,18 +167,18 @@ def review(analysis: Analysis) -> Review:
     )
 
 
-def _lowest(survey: Survey, prepared: Preparation) -> Floats:
+def _lowest(profile: Profile, prepared: Preparation) -> Floats:
     """Each variable's minimum over every row, used or not. Normalising keeps its sign."""
     recipe = prepared.recipe
     transformed = [name in recipe.transforms for name in recipe.variables]
-    return np.where(transformed, -np.inf, survey.spread.low[recipe.keep])
+    return np.where(transformed, -np.inf, profile.spread.low[recipe.keep])
 
 
-def _suggestions(survey: Survey, prepared: Preparation) -> dict[str, Suggestion]:
-    low = _lowest(survey, prepared)
+def _suggestions(profile: Profile, prepared: Preparation) -> dict[str, Suggestion]:
+    low = _lowest(profile, prepared)
     if not (low >= 0).any():
         return {}
-    return suggest(prepared.recipe.apply(survey.sample.values, survey.sample.numbers), low, prepared.recipe.variables)
+    return suggest(prepared.recipe.apply(profile.sample.values, profile.sample.numbers), low, prepared.recipe.variables)
 
 
 def _check_size(rows: int, width: int) -> None:

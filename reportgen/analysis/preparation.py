@@ -6,18 +6,23 @@ from functools import partial
 
 import numpy as np
 
-from reportgen.analysis.profile import Survey
+from reportgen.analysis.profile import Profile
 from reportgen.arrays import Floats, Ints, Mask
 from reportgen.dataset import Batch, Dataset
 from reportgen.errors import ReportgenError
 from reportgen.model.preprocessing.recipe import Recipe, RowTotal
-from reportgen.model.preprocessing.transforms import Transform, fitted
+from reportgen.model.preprocessing.transforms import Transform, fit_transform
 from reportgen.numerics.moments import Spread
 from reportgen.options import Options
 from reportgen.wording import counted, listed
 
 CHEAP_LOSS = 0.1  # incomplete rows are dropped, not filled, up to this share
-EMPTY, CONSTANT, SPARSE, STEADY = "empty", "constant", "more than half empty", "not among the --top-variance columns"
+EMPTY, CONSTANT, SPARSE, LOW_VARIANCE = (
+    "empty",
+    "constant",
+    "more than half empty",
+    "not among the --top-variance columns",
+)
 CONSTANT_LATER = "constant once incomplete rows are dropped"
 
 
@@ -39,19 +44,21 @@ def usable(values: Floats, gaps_allowed: int) -> Mask:
     return np.asarray(np.count_nonzero(np.isnan(values), axis=1) <= gaps_allowed)
 
 
-def prepare(data: Dataset, survey: Survey, options: Options, kinds: dict[str, str]) -> Preparation:
+def prepare(data: Dataset, profile: Profile, options: Options, kinds: dict[str, str]) -> Preparation:
     """`kinds` gives the transform that is asked for, by variable."""
-    prepared = _prepare(data, survey, options, kinds, slice(None))
-    recipe, sample = prepared.recipe, survey.sample
+    prepared = _prepare(data, profile, options, kinds, slice(None))
+    recipe, sample = prepared.recipe, profile.sample
     if prepared.rows_used == data.rows or all(each.power is None for each in recipe.transforms.values()):
         return prepared
     # Powers are fitted to the rows that are analysed, which are known only now.
     used = usable(recipe.apply(sample.values, sample.numbers), prepared.gaps_allowed)
-    return _prepare(data, survey, options, kinds, used)
+    return _prepare(data, profile, options, kinds, used)
 
 
-def _prepare(data: Dataset, survey: Survey, options: Options, kinds: dict[str, str], rows: Mask | slice) -> Preparation:
-    recipe, spread = _recipe(data, survey, options, kinds, rows)
+def _prepare(
+    data: Dataset, profile: Profile, options: Options, kinds: dict[str, str], rows: Mask | slice
+) -> Preparation:
+    recipe, spread = _recipe(data, profile, options, kinds, rows)
     set_aside: dict[str, str] = {}
 
     def drop(columns: Mask, why: str) -> None:
@@ -68,7 +75,7 @@ def _prepare(data: Dataset, survey: Survey, options: Options, kinds: dict[str, s
     if options.missing == "auto":
         drop((2 * spread.count < data.rows) & [name not in data.named for name in recipe.variables], SPARSE)
     if options.top_variance and options.top_variance < len(recipe.keep):
-        drop(np.argsort(np.argsort(-spread.deviation, kind="stable")) >= options.top_variance, STEADY)
+        drop(np.argsort(np.argsort(-spread.deviation, kind="stable")) >= options.top_variance, LOW_VARIANCE)
     while True:
         gaps_allowed, rows_used, rows_complete = _row_rule(data, recipe, spread, options.missing)
         used = spread
@@ -80,10 +87,10 @@ def _prepare(data: Dataset, survey: Survey, options: Options, kinds: dict[str, s
 
 
 def _recipe(
-    data: Dataset, survey: Survey, options: Options, kinds: dict[str, str], rows: Mask | slice
+    data: Dataset, profile: Profile, options: Options, kinds: dict[str, str], rows: Mask | slice
 ) -> tuple[Recipe, Spread]:
-    sample, width = survey.sample, len(data.variables)
-    total = RowTotal.median_of(sample.values, survey.spread.centre) if options.normalise else None
+    sample, width = profile.sample, len(data.variables)
+    total = RowTotal.median_of(sample.values, profile.spread.centre) if options.normalise else None
     if total is not None and total.target <= 0:
         raise ReportgenError("--normalise total is for counts, but half of the rows sum to zero or less.")
     recipe = Recipe(data.variables, np.arange(width), total, {})
@@ -94,10 +101,10 @@ def _recipe(
             if kind := kinds.get(name):
                 # The pass below names any rows that the transform cannot take.
                 cells = values[rows, column]
-                transforms[name] = fitted(kind, cells[~Transform(kind).outside(cells)])
+                transforms[name] = fit_transform(kind, cells[~Transform(kind).outside(cells)])
         recipe = replace(recipe, transforms=transforms)
     if not recipe.changes_values:
-        return recipe, survey.spread
+        return recipe, profile.spread
     return recipe, data.fold("Transforming", partial(_spread, recipe, width), operator.add)
 
 

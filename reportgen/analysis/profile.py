@@ -19,14 +19,14 @@ _SAMPLE_CELLS = 10_000_000
 class Sample:
     numbers: Ints
     values: Floats
-    extras: Floats
+    supplementary: Floats
     groups: Ints
 
 
 @dataclass(frozen=True)
-class Survey:
+class Profile:
     spread: Spread
-    extras: Spread
+    supplementary: Spread
     sample: Sample
     whole: bool  # the sample is every row
 
@@ -34,23 +34,25 @@ class Survey:
 @dataclass(frozen=True)
 class _Partial:
     spread: Spread
-    extras: Spread
+    supplementary: Spread
     samples: list[Sample]
 
     def __add__(self, later: "_Partial") -> "_Partial":
-        return _Partial(self.spread + later.spread, self.extras + later.extras, self.samples + later.samples)
+        return _Partial(
+            self.spread + later.spread, self.supplementary + later.supplementary, self.samples + later.samples
+        )
 
 
-def take_survey(data: Dataset, seed: int, wide: bool) -> Survey:
+def take_profile(data: Dataset, seed: int, wide: bool) -> Profile:
     size = max(2000, min(SAMPLE_ROWS, _SAMPLE_CELLS // len(data.variables)))
     rate = 1.0 if wide else min(1.0, size / data.rows)
-    found = data.fold("Profiling", partial(_survey, rate, seed), operator.add)
-    parts = zip(*((each.numbers, each.values, each.extras, each.groups) for each in found.samples), strict=True)
+    found = data.fold("Profiling", partial(_profile, rate, seed), operator.add)
+    parts = zip(*((each.numbers, each.values, each.supplementary, each.groups) for each in found.samples), strict=True)
     sample = Sample(*(arrays[0] if len(arrays) == 1 else np.concatenate(arrays) for arrays in parts))
-    return Survey(found.spread, found.extras, sample, rate == 1)
+    return Profile(found.spread, found.supplementary, sample, rate == 1)
 
 
-def _survey(rate: float, seed: int, batch: Batch) -> _Partial:
+def _profile(rate: float, seed: int, batch: Batch) -> _Partial:
     rows = slice(None) if rate == 1 else lots(batch.numbers, seed) < rate
-    sample = Sample(batch.numbers[rows], batch.values[rows], batch.extras[rows], batch.groups[rows])
-    return _Partial(Spread.of(batch.values), Spread.of(batch.extras), [sample])
+    sample = Sample(batch.numbers[rows], batch.values[rows], batch.supplementary[rows], batch.groups[rows])
+    return _Partial(Spread.of(batch.values), Spread.of(batch.supplementary), [sample])

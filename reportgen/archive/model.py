@@ -6,7 +6,7 @@ import numpy as np
 
 from reportgen.archive.packing import Record
 from reportgen.arrays import Floats
-from reportgen.model.components import Pca
+from reportgen.model.components import Components
 from reportgen.model.limits import Limits
 from reportgen.model.model import Model
 from reportgen.model.preprocessing.filling import Filler
@@ -56,10 +56,12 @@ def _floats(values: Any) -> Floats:
     return np.array(values, np.float64)
 
 
-def pca_of(record: Record) -> Pca:
+def pca_of(record: Record) -> Components:
     saved = record["pca"]
     arrays = {key: _floats(saved[key]) for key in ("center", "scale", "eigenvalues", "eigenvectors")}
-    return Pca(rows=saved["rows_used"], variances=_floats(saved["variances"] or [1] * len(saved["center"])), **arrays)
+    return Components(
+        rows=saved["rows_used"], variances=_floats(saved["variances"] or [1] * len(saved["center"])), **arrays
+    )
 
 
 def model_of(record: Record) -> Model:

@@ -77,8 +77,11 @@ def project(record: Record, data: Data, reading: Mapping[str, Any], progress: Pr
             for name, each in record["reading"]["numeric_codes"].items()
             if name in model.recipe.inputs
         }
-        merged = {column: codes.get(column, {}) | table.stand_ins.get(column, {}) for column in codes | table.stand_ins}
-        table = replace(table, stand_ins=merged)
+        merged = {
+            column: codes.get(column, {}) | table.missing_codes.get(column, {})
+            for column in codes | table.missing_codes
+        }
+        table = replace(table, missing_codes=merged)
         columns = np.array([place[name] for name in model.recipe.inputs])
         yield from table.each("Scoring", partial(_project, model, columns, place.get(label or "")))
 
@@ -89,10 +92,10 @@ def _check_columns(table: Table, wanted: list[str], place: dict[str, int]) -> No
             f"The report's model needs {agree(len(absent), 'column', 'columns')} {listed(map(repr, absent))}, which "
             f"this table lacks. Add or rename {agree(len(absent), 'it', 'them')}."
         )
-    strays = table.census.oddities.of_kind("text")
+    strays = table.stats.oddities.of_kind("text")
     for name in wanted:
         found = strays.get(place[name])
-        if place[name] in table.why_text or (found and found.count > max(2, table.census.rows / 2)):
+        if place[name] in table.why_text or (found and found.count > max(2, table.stats.rows / 2)):
             raise ReportgenError(f"Column {name!r} holds text, and the report's model needs numbers. Check --decimal.")
 
 

@@ -31,7 +31,7 @@ def make_record(study: Study, title: str, created: str) -> Record:
         "created": created,
         "options": study.options.for_record(),
         "versions": versions(),
-        "source": {"name": study.name, "bytes": study.size, "sha256": study.sha256, "rows": study.table.census.rows},
+        "source": {"name": study.name, "bytes": study.size, "sha256": study.sha256, "rows": study.table.stats.rows},
         "reading": _reading(study),
         "columns": _columns(study),
         "correlation": {
@@ -61,7 +61,7 @@ def make_record(study: Study, title: str, created: str) -> Record:
         ],
         "supplementary": [
             {"column": name, "correlations": row}
-            for name, row in zip(analysis.data.extras, nested(scores.extra_correlations), strict=True)
+            for name, row in zip(analysis.data.supplementary, nested(scores.supplementary_correlations), strict=True)
         ],
         "rotation": None if review.rotated is None else {"loadings": review.rotated},
         "diagnostics": _diagnostics(review.adequacy),
@@ -77,8 +77,8 @@ def _suggested(transform: Transform) -> dict[str, Any]:
 
 
 def _reading(study: Study) -> dict[str, Any]:
-    table, analysed = study.table, {*study.analysis.prepared.recipe.variables, *study.analysis.data.extras}
-    codes = {table.names[j]: sorted(each) for j, each in table.stand_ins.items() if table.names[j] in analysed}
+    table, analysed = study.table, {*study.analysis.prepared.recipe.variables, *study.analysis.data.supplementary}
+    codes = {table.names[j]: sorted(each) for j, each in table.missing_codes.items() if table.names[j] in analysed}
     return asdict(table.reading) | {"numeric_codes": codes}
 
 
@@ -86,8 +86,8 @@ def _columns(study: Study) -> list[dict[str, Any]]:
     analysis, figures = study.analysis, {}
     least = FEWEST_SHOWN if study.options.no_rows else 1
     for names, spread in (
-        (analysis.data.variables, analysis.survey.spread),
-        (analysis.data.extras, analysis.survey.extras),
+        (analysis.data.variables, analysis.profile.spread),
+        (analysis.data.supplementary, analysis.profile.supplementary),
     ):
         for name, count, mean in zip(names, spread.count.tolist(), spread.centre.tolist(), strict=True):
             figures[name] = count, mean if count >= least else None

@@ -5,31 +5,33 @@ import numpy as np
 from reportgen.analysis.pipeline import Analysis
 from reportgen.charts import plane
 from reportgen.charts.kit import Figure, Frame, Records, figure, layer, rounded
-from reportgen.charts.label_layout import ALL_SLOTS, UNLABELLED, Placer
-from reportgen.charts.plane import Plane, project, ramp
+from reportgen.charts.label_layout import ALL_SLOTS, UNLABELLED, LabelLayout
+from reportgen.charts.plane import Plane, in_views, ramp
 from reportgen.charts.points import labels, mapped, row_values
 from reportgen.charts.theme import FAINT, INK, WARM
 from reportgen.findings.naming import full_name
 from reportgen.numerics.sampling import spaced
 
 _MOST_LABELS = 20
-_MOST_EXTRAS = 10
+_MOST_SUPPLEMENTARY = 10
 
 
 def circle(analysis: Analysis, rows: dict[str, Records]) -> Figure:
     pca, shown = analysis.pca, analysis.shown
-    extras = np.nan_to_num(analysis.scores.extra_correlations[:_MOST_EXTRAS])
-    correlations = mapped(np.vstack([pca.correlations[shown], extras]))
-    names = [full_name(analysis, variable) for variable in shown.tolist()] + analysis.data.extras[:_MOST_EXTRAS]
+    supplementary = np.nan_to_num(analysis.scores.supplementary_correlations[:_MOST_SUPPLEMENTARY])
+    correlations = mapped(np.vstack([pca.correlations[shown], supplementary]))
+    names = [full_name(analysis, variable) for variable in shown.tolist()] + analysis.data.supplementary[
+        :_MOST_SUPPLEMENTARY
+    ]
     edge = np.full(correlations.shape[1], 1.22)
-    surface, tips = Plane.around(Frame(418), -edge, edge), project(correlations)
+    surface, tips = Plane.around(Frame(418), -edge, edge), in_views(correlations)
 
     order = plane.leading_arrows(tips[:, : len(shown)], _MOST_LABELS if len(shown) <= _MOST_LABELS else 8)
     if analysis.axis is not None:
         order = np.tile(spaced(len(shown), 10), (len(tips), 1))
     order = np.hstack([np.tile(np.arange(len(shown), len(names)), (len(tips), 1)), order])
-    placer = Placer(surface.frame.inner, surface.pixels(plane.along_shafts(tips[:, spaced(len(names), 30)])))
-    found = plane.label_items(placer, surface.pixels(tips), names, order, ALL_SLOTS, outward=plane.directions(tips))
+    layout = LabelLayout(surface.frame.inner, surface.pixels(plane.along_shafts(tips[:, spaced(len(names), 30)])))
+    found = plane.label_items(layout, surface.pixels(tips), names, order, ALL_SLOTS, outward=plane.directions(tips))
 
     squares = mapped(pca.loadings[shown] ** 2)
     eigenvalues = mapped(pca.eigenvalues[: pca.components])
@@ -45,7 +47,7 @@ def circle(analysis: Analysis, rows: dict[str, Records]) -> Figure:
     values = surface.values(analysis) | row_values(analysis)
     values["sums"] = (eigenvalues / eigenvalues[0]).tolist()
     values["largest"] = [
-        float(f"{each:.4g}") or 1 for each in (project(squares).sum(axis=2).max(axis=1) / eigenvalues[0]).tolist()
+        float(f"{each:.4g}") or 1 for each in (in_views(squares).sum(axis=2).max(axis=1) / eigenvalues[0]).tolist()
     ]
     weight = "(datum.w[cx] + datum.w[cy])"
     tip = (

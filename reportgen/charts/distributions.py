@@ -23,7 +23,7 @@ from reportgen.charts.kit import (
     tick_labels,
 )
 from reportgen.charts.points import group_colours
-from reportgen.charts.theme import ACCENT, GRID, INK, MUTED, WARM, WIDTH, fitted, text_width
+from reportgen.charts.theme import ACCENT, GRID, INK, MUTED, WARM, WIDTH, cut_to_fit, text_width
 from reportgen.findings.naming import full_name
 from reportgen.findings.titles import most_grouped, skewed
 from reportgen.wording import listed, number
@@ -59,7 +59,7 @@ class _Panels:
         texts, grid, spans = list(more_notes), [], self.analysis.distributions
         for variable, page, top in self:
             name, strays = self._name(variable), self._strays(variable)
-            title = fitted(name, WIDTH - 10 - text_width(strays), bold=True)
+            title = cut_to_fit(name, WIDTH - 10 - text_width(strays), bold=True)
             texts.append(note(0, top - 8, title, page=page, tip=name, bold=True))
             if strays:
                 texts.append(note(WIDTH, top - 8, strays, "right", WARM, page=page))
@@ -89,7 +89,7 @@ def boxplots(analysis: Analysis, rows: dict[str, Records]) -> Figure | None:
         return None
     figures, colours = analysis.distributions.boxes, group_colours(analysis)
     names = [*analysis.pooling.names, "(no group)" if analysis.pooling.names else ""][: len(figures)]
-    short = [fitted(name, 96) for name in names]
+    short = [cut_to_fit(name, 96) for name in names]
     panels = _Panels(analysis, max(map(text_width, short)) + 16)
     boxes, texts, step = [], [], panels.body / len(figures)
     for variable, page, top in panels:

@@ -12,7 +12,7 @@ import altair as alt
 import numpy as np
 
 from reportgen.arrays import Floats, nested
-from reportgen.charts.theme import CONFIG, INK, MUTED, WIDTH, fitted
+from reportgen.charts.theme import CONFIG, INK, MUTED, WIDTH, cut_to_fit
 from reportgen.wording import number
 
 Records = list[dict[str, Any]]
@@ -200,4 +200,4 @@ def tick_labels(ticks: Sequence[float]) -> list[str]:
 
 def name_labels(names: Sequence[str], room: float) -> Records:
     """Names cut to fit, each with its full text for a tooltip."""
-    return [{"text": fitted(name, room), "tip": name} for name in names]
+    return [{"text": cut_to_fit(name, room), "tip": name} for name in names]

@@ -26,7 +26,7 @@ SLOT_VALUES = {
 }
 
 
-class Placer:
+class LabelLayout:
     """Greedy: each label takes its best free slot, or is dropped. So give the important ones first."""
 
     def __init__(self, size: tuple[int, int], obstacles: Floats) -> None:

@@ -10,8 +10,8 @@ from reportgen.analysis.rows.groups import FEWEST_SHOWN
 from reportgen.arrays import Floats, Ints
 from reportgen.charts import plane
 from reportgen.charts.kit import Figure, Frame, Records, expr, figure, layer, rounded, written
-from reportgen.charts.label_layout import ALL_SLOTS, NEAR_SLOTS, Placer
-from reportgen.charts.plane import Plane, project, ramp
+from reportgen.charts.label_layout import ALL_SLOTS, NEAR_SLOTS, LabelLayout
+from reportgen.charts.plane import Plane, in_views, ramp
 from reportgen.charts.points import GROUP_COLOUR, dots, group_colours, labels, mapped, row_values
 from reportgen.charts.theme import COLOURS, INK, MUTED, RAMP, TEXT_COLOURS
 from reportgen.findings.naming import full_name
@@ -40,33 +40,33 @@ def _map(analysis: Analysis, rows: dict[str, Records], with_arrows: bool) -> Fig
     extent = np.array([-deviation, deviation]) * _PRIVATE_REACH if private else scores
     surface = _surface(np.vstack([extent, group_centres - group_reach, group_centres + group_reach]), with_arrows)
 
-    points = project(scores)
+    points = in_views(scores)
     obstacles = points[:, spaced(0 if private else len(scores), 150)]
     values = surface.values(analysis) | row_values(analysis) | {"isolated": -1}
     data: dict[str, Records] = {"groups": groups} if groups else {}
     names: Records = []
     if with_arrows:
         loadings = mapped(analysis.pca.loadings[analysis.shown])
-        drawn = _arrows_to_draw(analysis, project(loadings))
-        stretch = _stretch(surface, np.take_along_axis(project(loadings), drawn[:, :, None], 1))
-        tips = project(loadings) * stretch[:, None, None]
+        drawn = _arrows_to_draw(analysis, in_views(loadings))
+        stretch = _stretch(surface, np.take_along_axis(in_views(loadings), drawn[:, :, None], 1))
+        tips = in_views(loadings) * stretch[:, None, None]
         obstacles = np.concatenate(
             [obstacles, plane.along_shafts(np.take_along_axis(tips, drawn[:, :, None], 1))], axis=1
         )
         values["stretches"] = stretch.tolist()
-    placer = Placer(surface.frame.inner, surface.pixels(obstacles))
+    layout = LabelLayout(surface.frame.inner, surface.pixels(obstacles))
     if with_arrows:
         variables = [full_name(analysis, variable) for variable in analysis.shown.tolist()]
         found = plane.label_items(
-            placer, surface.pixels(tips), variables, drawn, ALL_SLOTS, outward=plane.directions(tips)
+            layout, surface.pixels(tips), variables, drawn, ALL_SLOTS, outward=plane.directions(tips)
         )
         coordinates = rounded(loadings, deviation)
         data["arrows"] = [each | {"s": coordinates[item], "colour": INK, "arrow": True} for item, each in found.items()]
         names += data["arrows"]
     if groups:
-        names += _group_labels(groups, placer, surface)
+        names += _group_labels(groups, layout, surface)
     if not private:
-        names += _row_labels(analysis, rows["scores"], placer, surface, points, with_arrows)
+        names += _row_labels(analysis, rows["scores"], layout, surface, points, with_arrows)
 
     layers = [_ellipses()] if groups else []
     if private:
@@ -132,9 +132,9 @@ def _groups(analysis: Analysis) -> tuple[Records, Floats, Floats]:
     return records, np.array(centres).reshape(-1, count), np.minimum(np.array(reaches).reshape(-1, count), most)
 
 
-def _group_labels(groups: Records, placer: Placer, surface: Plane) -> Records:
+def _group_labels(groups: Records, layout: LabelLayout, surface: Plane) -> Records:
     """On each ellipse's rim, on the side that faces away from the origin, where the points are fewest."""
-    centres, reaches = (project(np.array([group[field] for group in groups])) for field in ("s", "reach"))
+    centres, reaches = (in_views(np.array([group[field] for group in groups])) for field in ("s", "reach"))
     views = plane.views_of(len(groups[0]["s"]))
     r = np.array([group["r"] for group in groups])[:, views[:, 0], views[:, 1]].T[:, :, None]
     away = plane.directions(centres + 1e-9 * reaches)
@@ -144,7 +144,7 @@ def _group_labels(groups: Records, placer: Placer, surface: Plane) -> Records:
     inside = 0.96 * surface.reach[:, None]
     rims = rims.clip(surface.centre[:, None] - inside, surface.centre[:, None] + inside)
     order, names = np.tile(np.arange(len(groups)), (len(views), 1)), [group["name"] for group in groups]
-    found = plane.label_items(placer, surface.pixels(rims), names, order, ALL_SLOTS, bold=True, outward=away)
+    found = plane.label_items(layout, surface.pixels(rims), names, order, ALL_SLOTS, bold=True, outward=away)
     places = rounded(rims.transpose(1, 0, 2), surface.unit[:, None], 1)
     return [each | {"rim": places[item], "colour": groups[item]["ink"]} for item, each in found.items()]
 
@@ -181,13 +181,13 @@ def _stretch(surface: Plane, tips: Floats) -> Floats:
 
 
 def _row_labels(
-    analysis: Analysis, records: Records, placer: Placer, surface: Plane, points: Floats, with_arrows: bool
+    analysis: Analysis, records: Records, layout: LabelLayout, surface: Plane, points: Floats, with_arrows: bool
 ) -> Records:
     most = _most_row_labels(analysis, len(records), any(record["label"] for record in records), with_arrows)
     if not most:
         return []
     names = [record["label"] or f"row {record['row']}" for record in records]
-    found = plane.label_items(placer, surface.pixels(points), names, plane.farthest(points, most), NEAR_SLOTS)
+    found = plane.label_items(layout, surface.pixels(points), names, plane.farthest(points, most), NEAR_SLOTS)
     return [each | {"s": records[item]["s"], "i": records[item]["i"], "colour": MUTED} for item, each in found.items()]
 
 
@@ -233,7 +233,7 @@ def _density(analysis: Analysis, deviation: Floats, values: dict[str, Any]) -> t
     side = int(np.clip(np.sqrt(len(scores) / 3), 3, 16))
     side -= side == 4
     step = 2 * _PRIVATE_REACH * np.where(deviation > 0, deviation, deviation[0] / 20) / side
-    cell = project(np.floor(scores / step + side / 2)).astype(np.int64)
+    cell = in_views(np.floor(scores / step + side / 2)).astype(np.int64)
     flat = np.where(((cell >= 0) & (cell < side)).all(axis=2), cell[..., 0] * side + cell[..., 1], side**2)
     counts = np.array([np.bincount(view, minlength=side**2 + 1)[:-1] for view in flat])
     counts[counts < FEWEST_SHOWN] = 0

@@ -4,7 +4,7 @@ import numpy as np
 
 from reportgen.analysis.pipeline import Analysis
 from reportgen.charts.kit import Figure, Frame, Records, axes, figure, layer, pixels, written
-from reportgen.charts.label_layout import NEAR_SLOTS, Placer
+from reportgen.charts.label_layout import NEAR_SLOTS, LabelLayout
 from reportgen.charts.plane import label_items
 from reportgen.charts.points import dots, labels, row_values
 from reportgen.charts.theme import ACCENT, INK, MUTED, WARM
@@ -28,11 +28,11 @@ def outliers(analysis: Analysis, rows: dict[str, Records]) -> Figure | None:
     names = [record["label"] or f"row {record['row']}" for record in records]
     x, y = np.sqrt((limits.t2, limits.q or 0) / top) * (width, -height) + (0, height)
     lines = [{"x": x, "x2": x, "y": 0, "y2": height, "text": "T² limit", "tx": x, "ty": -6, "align": "center"}]
-    placer = Placer(_FRAME.inner, anchors[:, spaced(len(points), 300)])
+    layout = LabelLayout(_FRAME.inner, anchors[:, spaced(len(points), 300)])
     if limits.q:
         lines.append({"x": 0, "x2": width, "y": y, "y2": y, "text": "Q limit", "tx": 3, "ty": y - 5, "align": "left"})
-        placer.reserve(0, y - 18, 44, y)
-    found = label_items(placer, anchors, names, worst[None], NEAR_SLOTS)
+        layout.reserve(0, y - 18, 44, y)
+    found = label_items(layout, anchors, names, worst[None], NEAR_SLOTS)
     for item, label in found.items():
         label |= {"x": points[item, 0], "y": points[item, 1], "i": records[item]["i"]}
         label["colour"] = INK if excess[item] > 1 else MUTED

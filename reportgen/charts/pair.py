@@ -21,7 +21,7 @@ from reportgen.charts.kit import (
     written,
 )
 from reportgen.charts.points import GROUP_COLOUR, dots, row_values
-from reportgen.charts.theme import INK, fitted
+from reportgen.charts.theme import INK, cut_to_fit
 from reportgen.findings.naming import full_name
 from reportgen.findings.titles import strongest_pair
 from reportgen.wording import fixed
@@ -126,11 +126,15 @@ def _form(analysis: Analysis, form: Form) -> dict[str, Any]:
     ticks, name = round_ticks(low, high), full_name(analysis, variable)
     described: dict[str, Any]
     if transform is None:
-        described = {"title": fitted(name, 300), "power": None, "of": "", "end": ""}
+        described = {"title": cut_to_fit(name, 300), "power": None, "of": "", "end": ""}
         ends, places = np.array([low, high]), np.array(ticks)
     else:
         scale = "log scale" if transform.power is None else f"Box-Cox, λ = {fixed(transform.power)}"
-        described = {"title": f"{fitted(name, 180)} ({scale})", "power": transform.power or 0, "pivot": transform.pivot}
+        described = {
+            "title": f"{cut_to_fit(name, 180)} ({scale})",
+            "power": transform.power or 0,
+            "pivot": transform.pivot,
+        }
         described |= {"of": "ln(" if transform.power is None else "BC(", "end": ")"}
         ends = transform.apply(np.array([low, high]))
         if high > 10 * low:

@@ -9,9 +9,9 @@ import numpy as np
 from reportgen.analysis.pipeline import Analysis
 from reportgen.arrays import Floats, Ints
 from reportgen.charts.kit import Frame, Records, axes, expr, layer, placed, rounded
-from reportgen.charts.label_layout import HIDDEN, Placer, encoded
+from reportgen.charts.label_layout import HIDDEN, LabelLayout, encoded
 from reportgen.charts.points import mapped
-from reportgen.charts.theme import FAINT, FONT_SIZE, GRID, LABEL_SIZE, RAMP, fitted, text_width
+from reportgen.charts.theme import FAINT, FONT_SIZE, GRID, LABEL_SIZE, RAMP, cut_to_fit, text_width
 from reportgen.findings.naming import component
 from reportgen.wording import percent
 
@@ -24,7 +24,7 @@ def views_of(count: int) -> Ints:
     return np.array([(x, y) for x in range(count) for y in range(count) if x != y])
 
 
-def project(coordinates: Floats) -> Floats:
+def in_views(coordinates: Floats) -> Floats:
     """Items x components -> views x items x 2."""
     return np.asarray(coordinates[:, views_of(coordinates.shape[1])].transpose(1, 0, 2))
 
@@ -89,7 +89,7 @@ class Plane:
 
 
 def label_items(
-    placer: Placer,
+    layout: LabelLayout,
     anchors: Floats,
     names: list[str],
     order: Ints,
@@ -98,11 +98,13 @@ def label_items(
     outward: Floats | None = None,
 ) -> dict[int, dict[str, Any]]:
     """Label records by item. `order` lists, for each view, the items to try; `anchors` covers all items."""
-    texts = {item: fitted(names[item], LABEL_ROOM * FONT_SIZE / LABEL_SIZE, bold) for item in np.unique(order).tolist()}
+    texts = {
+        item: cut_to_fit(names[item], LABEL_ROOM * FONT_SIZE / LABEL_SIZE, bold) for item in np.unique(order).tolist()
+    }
     widths = np.zeros(len(names))
     widths[list(texts)] = [text_width(text, bold) * LABEL_SIZE / FONT_SIZE for text in texts.values()]
     views = np.arange(len(order))[:, None]
-    chosen = placer.place(
+    chosen = layout.place(
         anchors[views, order], widths[order], slots, None if outward is None else outward[views, order]
     )
     return {

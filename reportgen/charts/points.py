@@ -97,7 +97,7 @@ def dots(analysis: Analysis, data: str, colour: str, tip: str, by_group: str, **
 
 
 def labels(x: str, y: str, view: str) -> alt.Chart:
-    """The data set `labels`, where the placer put them for this view."""
+    """The data set `labels`, where the layout put them for this view."""
     slot = f"indexof(slotCodes, substring(datum.at, {view}, {view} + 1))"
     return layer(
         "labels",

@@ -88,7 +88,7 @@ def text_width(text: str, bold: bool = False) -> float:
     return FONT_SIZE * (1.12 if bold else 1.02) * sum(_WIDTHS.get(letter) or em(letter) for letter in text)
 
 
-def fitted(text: str, room: float, bold: bool = False) -> str:
+def cut_to_fit(text: str, room: float, bold: bool = False) -> str:
     """The text on one line, cut in the middle to fit. Control characters would make the SVG invalid."""
     text = "".join(letter if unicodedata.category(letter) not in ("Cc", "Cs", "Cn") else " " for letter in text[:400])
     line = shortened(text, int(room / 3))

@@ -91,7 +91,7 @@ def _account(study: "Study") -> Iterator[str]:
     from reportgen.tables.schema.roles import UNUSED
 
     analysis, names, label = study.analysis, study.table.names, study.roles.label
-    rows, total = analysis.pca.rows, study.table.census.rows
+    rows, total = analysis.pca.rows, study.table.stats.rows
     of_all = f"{rows:,} of " if rows < total else ""
     yield f"{study.name}: used {of_all}{counted(total, 'row')} and {counted(len(analysis.variables), 'variable')}."
     group = analysis.data.groupings[0].name if analysis.data.groupings else "none"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from reportgen.analysis.preparation import STEADY
+from reportgen.analysis.preparation import LOW_VARIANCE
 from reportgen.findings.naming import brief, row_name, transform_name
 from reportgen.study import Study
 from reportgen.tables.schema.column_types import MIXED
@@ -35,7 +35,7 @@ def _rows(study: Study) -> Iterator[str]:
         yield f"Left out {counted(count, 'row')} that only {agree(count, 'sums', 'sum')} up others{which}."
     if options.where:
         what = "a condition" if options.no_rows else listed(options.where)
-        yield f"Kept the {study.analysis.data.rows:,} of {table.census.rows:,} rows that meet {what}."
+        yield f"Kept the {study.analysis.data.rows:,} of {table.stats.rows:,} rows that meet {what}."
     if selection.unmatched and not options.no_rows:
         yield f"No row has {listed(map(repr, selection.unmatched))}, which --where names."
     if selection.dropped:
@@ -53,7 +53,7 @@ def _rows(study: Study) -> Iterator[str]:
 
 def _cells(study: Study) -> Iterator[str]:
     table, private = study.table, study.options.no_rows
-    analysed = {*study.analysis.variables, *study.analysis.data.extras}
+    analysed = {*study.analysis.variables, *study.analysis.data.supplementary}
 
     def described(found: dict[int, Found]) -> tuple[int, str]:
         ours = {column: each for column, each in found.items() if table.names[column] in analysed}
@@ -65,10 +65,10 @@ def _cells(study: Study) -> Iterator[str]:
             places.append(brief(table.names[column]) + (f" ({quoted})" if quoted else ""))
         return sum(each.count for each in ours.values()), listed(places, 3)
 
-    count, places = described(table.census.oddities.of_kind("text"))
+    count, places = described(table.stats.oddities.of_kind("text"))
     if count:
         yield f"{counted(count, 'cell')} of text among numbers {agree(count, 'was', 'were')} read as missing: {places}."
-    count, places = described(table.census.oddities.of_kind("censored"))
+    count, places = described(table.stats.oddities.of_kind("censored"))
     if count:
         how = _CENSORED[study.options.censored]
         yield f"{counted(count, 'censored value')} {agree(count, 'was', 'were')} {how}: {places}."
@@ -77,9 +77,9 @@ def _cells(study: Study) -> Iterator[str]:
             slips = listed((f"“{brief(slip)}” as “{brief(level)}”" for slip, level in grouping.slips.items()), 3)
             yield f"In {brief(grouping.name)}, read {slips}."
     for text in study.options.na:
-        if "," in text and text not in table.reading.missing_codes and not table.stand_ins:
+        if "," in text and text not in table.reading.missing_codes and not table.missing_codes:
             yield f"No cell is “{brief(text)}”. For several codes, repeat --na."
-    coded = {column: codes for column, codes in table.stand_ins.items() if table.names[column] in analysed}
+    coded = {column: codes for column, codes in table.missing_codes.items() if table.names[column] in analysed}
     if coded:
         codes = listed(
             number(code, 8).replace(",", "") for code in sorted({code for each in coded.values() for code in each})
@@ -100,7 +100,7 @@ def _columns(study: Study) -> Iterator[str]:
             by_reason.setdefault("partly text", []).append(name)
         elif reason == MIXED:
             by_reason.setdefault(f"being {MIXED}", []).append(name)
-    steady = by_reason.pop(STEADY, [])
+    steady = by_reason.pop(LOW_VARIANCE, [])
     for reason, names in by_reason.items():
         if len(names) <= 8:
             yield f"Set aside as {reason}: {listed(map(brief, names), 8)}."

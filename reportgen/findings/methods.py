@@ -1,6 +1,6 @@
 """The methods paragraph, ready to paste into a paper."""
 
-from reportgen.analysis.preparation import STEADY
+from reportgen.analysis.preparation import LOW_VARIANCE
 from reportgen.model.retention.noise import PERCENTILE
 from reportgen.study import Study
 from reportgen.wording import agree, counted, fixed, listed, p_value, percent, spelled
@@ -40,9 +40,9 @@ def paragraph(study: Study, version: str) -> str:
         )
     if options.top_variance:
         steps.append(f"kept the {len(recipe.variables):,} most variable columns")
-    if left_out := study.table.census.rows - analysis.data.rows:
-        steps.append(f"excluded {left_out:,} of the {study.table.census.rows:,} rows")
-    for reason in sorted(set(prepared.set_aside.values()) - {STEADY}):
+    if left_out := study.table.stats.rows - analysis.data.rows:
+        steps.append(f"excluded {left_out:,} of the {study.table.stats.rows:,} rows")
+    for reason in sorted(set(prepared.set_aside.values()) - {LOW_VARIANCE}):
         count = list(prepared.set_aside.values()).count(reason)
         steps.append(f"set aside {spelled(count, 'column')} that {agree(count, 'was', 'were')} {reason}")
     if steps:

@@ -46,12 +46,17 @@ def _direct(study: Study) -> tuple[list[str], list[str]] | None:
     rest = [column for column, name in enumerate(table.names) if name not in used]
     transforms = {name: each.kind for name, each in recipe.transforms.items() if name in used}
     untidy = (
-        how.skipped or how.blank_lines or how.transposed or table.stand_ins or table.join or table.census.oddities.found
+        how.skipped
+        or how.blank_lines
+        or how.transposed
+        or table.missing_codes
+        or table.join
+        or table.stats.oddities.found
     )
     changed = study.selection or prepared.filled_cells or recipe.total or set(transforms.values()) - set(_FUNCTIONS)
     plain = how.format == "text" and how.delimiter in (",", ";", "\t") and how.encoding == "utf-8" and how.header
     spelled = (
-        table.census.oddities.spelled
+        table.stats.oddities.spelled
         or set(how.missing_codes) - {"NA"}
         or how.padded
         or how.renamed

@@ -16,7 +16,7 @@ _EXACT_SIDE = 250
 
 
 @dataclass(frozen=True)
-class Pca:
+class Components:
     rows: int
     center: Floats
     scale: Floats
@@ -45,7 +45,7 @@ class Pca:
         """Of each variable with each component."""
         return np.asarray(np.clip(self.loadings / np.sqrt(self.variances)[:, None], -1, 1))
 
-    def first(self, count: int) -> "Pca":
+    def first(self, count: int) -> "Components":
         return replace(self, eigenvectors=np.ascontiguousarray(self.eigenvectors[:, :count]))
 
     def standardise(self, values: Floats) -> Floats:
@@ -55,7 +55,7 @@ class Pca:
 
 
 @dataclass(frozen=True)
-class Spectrum:
+class Decomposition:
     """A finished decomposition, from which any number of eigenvectors can be had."""
 
     rows: int
@@ -67,7 +67,7 @@ class Spectrum:
     standard: Floats | None  # a wide table's rows
 
     @classmethod
-    def of_moments(cls, moments: Moments, scaled: bool) -> "Spectrum":
+    def of_moments(cls, moments: Moments, scaled: bool) -> "Decomposition":
         deviation = np.sqrt(np.diag(moments.covariance))
         values, vectors = _nonnull(moments.covariance / np.outer(deviation, deviation), moments.count)
         if scaled:
@@ -79,7 +79,7 @@ class Spectrum:
         return cls(moments.count, moments.mean, ones, roots[:rank] ** 2, deviation**2, vectors[:, :rank], None)
 
     @classmethod
-    def of_rows(cls, values: Floats, scaled: bool) -> "Spectrum":
+    def of_rows(cls, values: Floats, scaled: bool) -> "Decomposition":
         """From the rows x rows matrix, so that variables x variables is never formed."""
         center = values.mean(axis=0)
         standard = values - center
@@ -89,13 +89,13 @@ class Spectrum:
         eigenvalues, vectors = _nonnull(standard @ standard.T / (len(values) - 1), len(values))
         return cls(len(values), center, scale, eigenvalues, variances / scale**2, vectors, standard)
 
-    def leading(self, count: int, names: Sequence[str]) -> Pca:
+    def leading(self, count: int, names: Sequence[str]) -> Components:
         vectors = self.vectors[:, :count]
         if self.standard is not None:
             vectors = self.standard.T @ vectors
             vectors /= np.linalg.norm(vectors, axis=0)
         vectors = oriented(vectors, names)
-        return Pca(self.rows, self.center, self.scale, self.eigenvalues, vectors, self.variances)
+        return Components(self.rows, self.center, self.scale, self.eigenvalues, vectors, self.variances)
 
 
 def _nonnull(matrix: Floats, rows: int) -> tuple[Floats, Floats]:

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import betainccinv, ndtri
 
 from reportgen.arrays import Floats
-from reportgen.model.components import Pca
+from reportgen.model.components import Components
 from reportgen.numerics.moments import Spread
 
 FALSE_ALARMS = 0.05
@@ -25,7 +25,7 @@ class Limits:
         return t2 / self.t2 if self.q is None else np.maximum(t2 / self.t2, q / self.q)
 
 
-def set_limits(pca: Pca, kept: int, observed: Spread) -> Limits:
+def set_limits(pca: Components, kept: int, observed: Spread) -> Limits:
     rows, components = pca.rows, max(kept, 1)
     chance = FALSE_ALARMS / 2 / rows
     # Filled cells add no residual and little spread, so complete rows would look too far out beside them.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from reportgen.arrays import Floats, Ints, Mask
-from reportgen.model.components import Pca
+from reportgen.model.components import Components
 from reportgen.model.limits import Limits
 from reportgen.model.preprocessing.filling import Filler
 from reportgen.model.preprocessing.recipe import Recipe
@@ -35,7 +35,7 @@ class Cause:
 class Model:
     recipe: Recipe
     filler: Filler
-    pca: Pca
+    pca: Components
     limits: Limits
 
     def score(self, values: Floats) -> Scored:

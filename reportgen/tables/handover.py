@@ -30,7 +30,7 @@ class Batcher:
 
     selection: Selection
     variables: Ints
-    extras: Ints
+    supplementary: Ints
     levels: dict[int, dict[str, int]]  # by column, the position of each spelling
     label: int | None
 
@@ -44,7 +44,7 @@ class Batcher:
         def labels(positions: Ints) -> list[str]:
             return [""] * len(positions) if self.label is None else block.text(self.label).at(positions)
 
-        return Batch(block.numbers, block.columns(self.variables), block.columns(self.extras), groups, labels)
+        return Batch(block.numbers, block.columns(self.variables), block.columns(self.supplementary), groups, labels)
 
 
 def hand_over(table: Table, options: Options) -> tuple[Dataset, Roles, Selection]:
@@ -61,7 +61,7 @@ def hand_over(table: Table, options: Options) -> tuple[Dataset, Roles, Selection
         raise ReportgenError(f"It has {counted(rows, 'row')} to analyse, and at least 3 are needed. {fix}")
     roles = assign_roles(table, options, asked, label, texts, rows)
     variables = roles.numeric(ACTIVE, table)
-    extras = [column for column in roles.numeric(SUPPLEMENTARY, table) if column not in roles.groupings]
+    supplementary = [column for column in roles.numeric(SUPPLEMENTARY, table) if column not in roles.groupings]
     if len(variables) < 2:
         raise ReportgenError(_too_few_variables(table, roles, variables))
     groupings = [
@@ -69,7 +69,7 @@ def hand_over(table: Table, options: Options) -> tuple[Dataset, Roles, Selection
         for column in roles.groupings
     ]
     levels = {column: grouping.positions() for column, grouping in zip(roles.groupings, groupings, strict=True)}
-    batcher = Batcher(selection, np.array(variables, np.int64), np.array(extras, np.int64), levels, roles.label)
+    batcher = Batcher(selection, np.array(variables, np.int64), np.array(supplementary, np.int64), levels, roles.label)
 
     def fold(stage: str, summarise: Callable[[Batch], T], merge: Callable[[T, T], T]) -> T:
         results = table.each(stage, partial(_summary, batcher, summarise))
@@ -79,7 +79,7 @@ def hand_over(table: Table, options: Options) -> tuple[Dataset, Roles, Selection
         return [table.names[column] for column in columns]
 
     return (
-        Dataset(names(variables), frozenset(names(roles.named)), names(extras), groupings, rows, fold),
+        Dataset(names(variables), frozenset(names(roles.named)), names(supplementary), groupings, rows, fold),
         roles,
         selection,
     )
@@ -92,11 +92,11 @@ def _summary(batcher: Batcher, summarise: Callable[[Batch], T], block: Block) ->
 
 def _facts_of(table: Table, options: Options, selection: Selection) -> tuple[int, dict[int, TextFacts]]:
     """How many rows are selected, and what their text columns hold."""
-    texts = table.census.texts
+    texts = table.stats.texts
     # After --transpose a chosen grouping may still be numbers, whose levels nobody has counted.
     coded = Names(table.names).any_of([options.group, *options.categorical]) - texts.keys()
     if not selection and not coded:
-        return table.census.rows, texts
+        return table.stats.rows, texts
     return reduce(_add_facts, table.each("Selecting", partial(_facts, selection, [*texts, *coded])))
 
 
@@ -108,7 +108,7 @@ def _facts(selection: Selection, columns: list[int], block: Block) -> tuple[int,
 def _add_facts(
     first: tuple[int, dict[int, TextFacts]], later: tuple[int, dict[int, TextFacts]]
 ) -> tuple[int, dict[int, TextFacts]]:
-    return first[0] + later[0], {column: facts.then(later[1][column]) for column, facts in first[1].items()}
+    return first[0] + later[0], {column: facts.merge(later[1][column]) for column, facts in first[1].items()}
 
 
 def _too_few_variables(table: Table, roles: Roles, variables: list[int]) -> str:

@@ -151,7 +151,7 @@ def _with_metadata(
     table: Table, path: Path, options: Options, scratch: Scratch, store: LocalStore, joined_store: LocalStore
 ) -> Table:
     named = Names(table.names, table.reading.renamed).any_of([options.label])
-    label = min(named) if named else choose_label(table, set(), table.census.texts, table.census.rows)
+    label = min(named) if named else choose_label(table, set(), table.stats.texts, table.stats.rows)
     if label is None:
         raise ReportgenError("--metadata is joined on the label, and this table has none. Name it with --label.")
     own = Options(label=options.label, group=options.group, categorical=options.categorical, na=options.na)

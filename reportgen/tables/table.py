@@ -14,7 +14,7 @@ from reportgen.tables import limits
 from reportgen.tables.draft import Draft, Reading
 from reportgen.tables.formats.chunk import BadQuoteError
 from reportgen.tables.schema.cells import Spelling, read_cell
-from reportgen.tables.schema.column_stats import Census
+from reportgen.tables.schema.column_stats import ColumnStats
 from reportgen.tables.schema.column_types import first_guess, revised
 from reportgen.tables.storage.block import Block, concatenate
 from reportgen.tables.storage.store import Store
@@ -41,18 +41,18 @@ class Table:
     numeric: Ints
     why_text: dict[int, str]
     orders: dict[int, list[str]]
-    census: Census
+    stats: ColumnStats
     reading: Reading
     store: Store
     # Numbers that stand for "no value", with their counts, by column.
-    stand_ins: dict[int, dict[float, int]] = field(default_factory=dict)
+    missing_codes: dict[int, dict[float, int]] = field(default_factory=dict)
     join: Join | None = None
 
     def each(self, stage: str, summarise: Callable[[Block], T]) -> Iterator[T]:
-        return self.store.each(stage, partial(_with_gaps, self.stand_ins, summarise))
+        return self.store.each(stage, partial(_with_gaps, self.missing_codes, summarise))
 
     def gathered(self, option: str) -> Block:
-        cells = self.census.rows * len(self.names)
+        cells = self.stats.rows * len(self.names)
         if cells > limits.CELLS_IN_MEMORY:
             raise ReportgenError(
                 f"{option} works on up to {limits.CELLS_IN_MEMORY:,} cells, and this table has {cells:,}. "
@@ -65,10 +65,10 @@ def _itself(block: Block) -> Block:
     return block
 
 
-def _with_gaps(stand_ins: dict[int, dict[float, int]], summarise: Callable[[Block], T], block: Block) -> T:
-    if stand_ins:
+def _with_gaps(missing_codes: dict[int, dict[float, int]], summarise: Callable[[Block], T], block: Block) -> T:
+    if missing_codes:
         values = block.values.copy(order="K")
-        for column, codes in stand_ins.items():
+        for column, codes in missing_codes.items():
             cells = values[:, np.searchsorted(block.numeric, column)]
             cells[np.isin(cells, list(codes))] = np.nan
         block = replace(block, values=values)
@@ -80,54 +80,54 @@ def load(draft: Draft, options: Options, store: Store, numbers: set[int], texts:
     parts, recut = draft.parts, draft.recut
     while True:
         try:
-            census = store.load(parts, kinds.plan)
+            stats = store.load(parts, kinds.plan)
         except BadQuoteError:
             if recut is None or len(parts) == 1:
                 raise
             parts, recut = recut(), None
             continue
-        better = revised(kinds, census, draft)
+        better = revised(kinds, stats, draft)
         if better is None:
             break
         kinds = better
-    if census.rows == 0:
+    if stats.rows == 0:
         raise ReportgenError("It has no rows of data. If its only line is data, use --no-header.")
     plan = kinds.plan
     if not options.transpose:
-        _check_one_table(census, draft.names, len(plan.numeric))
-    for position in np.flatnonzero(np.fmax(-census.low, census.high) > _LARGEST):
+        _check_one_table(stats, draft.names, len(plan.numeric))
+    for position in np.flatnonzero(np.fmax(-stats.low, stats.high) > _LARGEST):
         name = draft.names[plan.numeric[position]]
         raise ReportgenError(f"Column {name!r} has values beyond {_LARGEST:g}. Rescale them, or name them with --na.")
-    for column, facts in census.texts.items():
+    for column, facts in stats.texts.items():
         if facts.longest > limits.CELL_CHARACTERS:
             raise limits.long_cell(f"Column {draft.names[column]!r}")
     reading = replace(
         draft.reading,
         decimal=plan.spelling.decimal if draft.reading.format == "text" else None,
-        blank_lines=census.oddities.skipped_lines,
-        missing_codes=sorted(plan.spelling.seen_missing | census.oddities.missing_codes),
+        blank_lines=stats.oddities.skipped_lines,
+        missing_codes=sorted(plan.spelling.seen_missing | stats.oddities.missing_marks),
     )
-    table = Table(draft.names, plan.numeric, kinds.why_text, draft.orders, census, reading, store)
-    return replace(table, stand_ins=_stand_ins(table, options.na, plan.spelling.decimal))
+    table = Table(draft.names, plan.numeric, kinds.why_text, draft.orders, stats, reading, store)
+    return replace(table, missing_codes=_missing_codes(table, options.na, plan.spelling.decimal))
 
 
-def _check_one_table(census: Census, names: list[str], numeric: int) -> None:
+def _check_one_table(stats: ColumnStats, names: list[str], numeric: int) -> None:
     """Refuse a second table below the first: a row of other names over the numbers."""
     by_row: dict[int, set[str]] = {}
-    for column, found in census.oddities.of_kind("text").items():
+    for column, found in stats.oddities.of_kind("text").items():
         for row, text in found.examples:
             by_row.setdefault(row, set()).update({text} - {names[column]})
     for row, texts in sorted(by_row.items()):
-        if len(texts) > max(1 if census.oddities.skipped_lines else 2, numeric / 2) and 0 < row < census.rows - 2:
+        if len(texts) > max(1 if stats.oddities.skipped_lines else 2, numeric / 2) and 0 < row < stats.rows - 2:
             raise ReportgenError(
                 f"Data row {row + 1:,} looks like the header of a second table: {listed(map(repr, sorted(texts)), 3)}. "
                 "Put each table in its own file or sheet. If those cells only mean missing, name them with --na."
             )
 
 
-def _stand_ins(table: Table, given: tuple[str, ...], decimal: str) -> dict[int, dict[float, int]]:
+def _missing_codes(table: Table, given: tuple[str, ...], decimal: str) -> dict[int, dict[float, int]]:
     """The guessed codes, or else the numbers given with --na, however they are spelled in the file."""
-    counts = {} if given else table.census.stand_ins()
+    counts = {} if given else table.stats.missing_codes()
     for text in given:
         code = read_cell(text, Spelling(decimal)).value
         if code == code:

@@ -11,7 +11,7 @@ from statsmodels.multivariate.factor_rotation import rotate_factors
 from statsmodels.stats.outliers_influence import variance_inflation_factor
 
 from reportgen.model.limits import _residual_quantile
-from reportgen.model.preprocessing.transforms import fitted, rounded_box_cox
+from reportgen.model.preprocessing.transforms import fit_transform, rounded_box_cox
 from reportgen.tables.formats import typed
 from tests.support import CARS, IRIS, factors, record_of, study_of, with_gaps
 
@@ -68,11 +68,11 @@ def test_pair_lines():
 
 def test_powers():
     values = np.random.default_rng(0).gamma(2, size=300)
-    assert fitted("boxcox", values).power == pytest.approx(stats.boxcox(values)[1], abs=1e-5)
+    assert fit_transform("boxcox", values).power == pytest.approx(stats.boxcox(values)[1], abs=1e-5)
     assert rounded_box_cox(values).power == round(stats.boxcox(values)[1], 2)
     for sample in (values, values - 1.5):
         theirs, power = stats.yeojohnson(sample)
-        transform = fitted("yeojohnson", sample)
+        transform = fit_transform("yeojohnson", sample)
         assert transform.power == pytest.approx(power, abs=1e-5)
         assert_allclose(transform.apply(sample), theirs, atol=1e-4)
         assert [transform.invert(each) for each in transform.apply(sample[:20])] == pytest.approx(sample[:20])

@@ -5,7 +5,7 @@ import pytest
 import vl_convert
 
 import reportgen
-from reportgen.charts.label_layout import _SLOTS, ALL_SLOTS, Placer
+from reportgen.charts.label_layout import _SLOTS, ALL_SLOTS, LabelLayout
 from tests.support import PENGUINS, factors, named
 
 
@@ -34,7 +34,7 @@ def test_a_chart_from_the_api_draws_by_itself():
 def test_placed_labels_neither_overlap_nor_leave_the_frame():
     rng = np.random.default_rng(0)
     anchors, widths = rng.uniform(0, 200, (5, 40, 2)), rng.uniform(10, 90, (5, 40))
-    slots = Placer((200, 200), anchors).place(anchors, widths, ALL_SLOTS)
+    slots = LabelLayout((200, 200), anchors).place(anchors, widths, ALL_SLOTS)
     for view in range(5):
         placed = slots[view] >= 0
         (dx, dy, share), width = _SLOTS[slots[view, placed]].T, widths[view, placed]

@@ -32,7 +32,7 @@ def column(cells, header="x", delimiter=",", **options):
     """How these cells are read, beside two plain columns of whole numbers."""
     lines = [f'"{cell}"{delimiter}{i * 7 % 11}{delimiter}{i * i % 13}' for i, cell in enumerate(cells)]
     path = saved("\n".join([delimiter.join([header, "y", "z"]), *lines]))
-    return study_of(path, missing="impute", **options).analysis.survey.sample.values[:, 0]
+    return study_of(path, missing="impute", **options).analysis.profile.sample.values[:, 0]
 
 
 SAME = {

@@ -6,7 +6,7 @@ import numpy as np
 
 from reportgen.analysis.fitting import Fit
 from reportgen.arrays import Floats, Ints
-from reportgen.model.components import SHOWN_COMPONENTS, Pca
+from reportgen.model.components import SHOWN_COMPONENTS, Components
 from reportgen.numerics.moments import quantiles, ratio
 from reportgen.numerics.sampling import generator
 
@@ -52,7 +52,7 @@ def assess(fit: Fit, shown: Ints, scaled: bool, has_filled: bool, seed: int) -> 
     return Stability(None, len(values), steadiness, ends, spans, _ties(pca, above_noise, steadiness))
 
 
-def _ties(pca: Pca, above_noise: int, steadiness: Floats) -> list[list[int]]:
+def _ties(pca: Components, above_noise: int, steadiness: Floats) -> list[list[int]]:
     """Anderson's test of equal eigenvalues, for neighbours on the same side of the noise line."""
     count = len(steadiness)
     values = pca.eigenvalues[: count + 1]

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reportgen.analysis.fitting import Fit
-from reportgen.analysis.profile import Survey
+from reportgen.analysis.profile import Profile
 from reportgen.analysis.rows.groups import LevelSums, Pooling, Separation
 from reportgen.arrays import Floats, Ints, Mask
 from reportgen.dataset import Batch, Dataset
@@ -36,7 +36,7 @@ class KeptRows:
     groups: Ints
     gaps: Ints
     read: Floats  # every variable, as read
-    extras: Floats
+    supplementary: Floats
     scores: Floats
     t2: Floats
     q: Floats
@@ -74,7 +74,7 @@ class Scores:
     separations: list[Separation]
     group_scores: list[Moments]  # for each shown group
     group_values: list[Spread]  # likewise, of the shown variables
-    extra_correlations: Floats  # supplementary variables x components
+    supplementary_correlations: Floats  # supplementary variables x components
     every_row: list[tuple[Ints, list[str], Floats]]  # numbers, labels and what `Keep` asked for
 
 
@@ -86,7 +86,7 @@ class _Task:
     pooling: Pooling
     levels: list[int]
     rates: Floats  # the share of rows to sample from each shown group, and last from no group
-    extras_origin: Floats
+    supplementary_origin: Floats
     seed: int
     keep: Keep
 
@@ -99,7 +99,7 @@ class _Partial:
     levels: list[LevelSums]
     group_scores: list[Moments]
     group_values: list[Spread]
-    extras: list[Pairs]  # one, if there are supplementary variables
+    supplementary: list[Pairs]  # one, if there are supplementary variables
     every_row: list[tuple[Ints, list[str], Floats]]
 
     def __add__(self, later: "_Partial") -> "_Partial":
@@ -110,7 +110,7 @@ class _Partial:
             list(map(operator.add, self.levels, later.levels)),
             list(map(operator.add, self.group_scores, later.group_scores)),
             list(map(operator.add, self.group_values, later.group_values)),
-            list(map(operator.add, self.extras, later.extras)),
+            list(map(operator.add, self.supplementary, later.supplementary)),
             self.every_row + later.every_row,
         )
 
@@ -121,14 +121,16 @@ def score_rows(
     gaps_allowed: int | None,
     shown: Ints,
     pooling: Pooling,
-    survey: Survey,
+    profile: Profile,
     seed: int,
     keep: Keep,
 ) -> Scores:
     sizes = np.bincount(pooling.place[:-1] + 1, fit.group_sizes, len(pooling.names) + 1)[1:]
     rates = np.maximum(PAGE_ROWS / data.rows, np.append(ratio(_SMALL_GROUP, sizes, 0), 0))
     levels = [len(grouping.levels) for grouping in data.groupings]
-    task = _Task(fit.model, gaps_allowed, shown, pooling, levels, rates, middle(survey.sample.extras), seed, keep)
+    task = _Task(
+        fit.model, gaps_allowed, shown, pooling, levels, rates, middle(profile.sample.supplementary), seed, keep
+    )
     found = data.fold("Scoring", partial(_score, task), operator.add)
 
     page, outliers = KeptRows.joined(found.page), found.outliers
@@ -137,16 +139,18 @@ def score_rows(
         page = page[~np.isin(page.numbers, worst.numbers)]
         page = KeptRows.joined([worst, page[np.argsort(page.lot)[: PAGE_ROWS - len(worst)]]])
         page = page[np.argsort(page.numbers)]
-    extras, components = len(data.extras), fit.model.pca.components
+    supplementary, components = len(data.supplementary), fit.model.pca.components
     return Scores(
         page=page,
         unusual=outliers,
-        causes=fit.model.causes(outliers.read, outliers.numbers, survey.spread),
+        causes=fit.model.causes(outliers.read, outliers.numbers, profile.spread),
         outlier_count=found.outlier_count,
         separations=[sums.separation(grouping) for sums, grouping in zip(found.levels, data.groupings, strict=True)],
         group_scores=found.group_scores,
         group_values=found.group_values,
-        extra_correlations=found.extras[0].correlation[:extras, extras:] if extras else np.empty((0, components)),
+        supplementary_correlations=found.supplementary[0].correlation[:supplementary, supplementary:]
+        if supplementary
+        else np.empty((0, components)),
         every_row=found.every_row,
     )
 
@@ -165,7 +169,7 @@ def _score(task: _Task, batch: Batch) -> _Partial:
 
     def kept(which: Ints) -> KeptRows:
         at = slice(None) if len(which) == rows else which
-        measures = (batch.extras, scored.scores, scored.t2, scored.q, scored.distance, excess, lot)
+        measures = (batch.supplementary, scored.scores, scored.t2, scored.q, scored.distance, excess, lot)
         labels = np.array(batch.labels(which), object)
         return KeptRows(batch.numbers[at], labels, groups[at], gaps[at], batch.values[at], *(x[at] for x in measures))
 
@@ -175,7 +179,7 @@ def _score(task: _Task, batch: Batch) -> _Partial:
     scores = scored.scores if used.all() else scored.scores[used]
     members = [np.flatnonzero(used & (groups == group)) for group in range(len(task.pooling.names))]
     shown = values if len(task.shown) == values.shape[1] else values[:, task.shown]
-    origin = np.append(task.extras_origin, np.zeros(scores.shape[1]))
+    origin = np.append(task.supplementary_origin, np.zeros(scores.shape[1]))
     every_row = []
     if task.keep != "summaries":
         matrix = scores if task.keep == "scores" else model.filler.fill(values[used])
@@ -188,6 +192,8 @@ def _score(task: _Task, batch: Batch) -> _Partial:
         levels=[LevelSums.of(codes[used], scores, n) for codes, n in zip(batch.groups.T, task.levels, strict=True)],
         group_scores=[Moments.of(scored.scores[each, :SHOWN_COMPONENTS]) for each in members],
         group_values=[Spread.of(shown.T.take(each, axis=1).T) for each in members],
-        extras=[Pairs.of(np.hstack([batch.extras[used], scores]), origin)] if batch.extras.size else [],
+        supplementary=[Pairs.of(np.hstack([batch.supplementary[used], scores]), origin)]
+        if batch.supplementary.size
+        else [],
         every_row=every_row,
     )

@@ -7,7 +7,7 @@ import numpy as np
 
 from reportgen.analysis.fitting import Fit
 from reportgen.arrays import Floats, Ints
-from reportgen.model.components import Pca
+from reportgen.model.components import Components
 from reportgen.numerics.moments import Pairs
 from reportgen.numerics.ranks import spearman
 from reportgen.numerics.sampling import spaced
@@ -41,7 +41,7 @@ def spectral_axis(names: list[str], filled: Floats) -> Floats | None:
     return axis if len(steps) >= 0.9 * len(names) and ((steps > 0).all() or (steps < 0).all()) else None
 
 
-def by_importance(pca: Pca, kept: int) -> Ints:
+def by_importance(pca: Components, kept: int) -> Ints:
     """Variables in turn from each leading component, largest share first."""
     size = np.abs(pca.eigenvectors[:, : min(max(kept, 2), 5)])
     turns = np.argsort(-size, axis=0, kind="stable").ravel()

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from reportgen.arrays import Floats
-from reportgen.model.components import Pca, leading_axes
+from reportgen.model.components import Components, leading_axes
 from reportgen.numerics.moments import Spread, ratio
 from reportgen.numerics.sampling import generator, spaced
 
@@ -23,7 +23,7 @@ class Filler:
     bounds: tuple[Floats, Floats] | None = None
 
     @classmethod
-    def from_pca(cls, pca: Pca, kept: int) -> "Filler":
+    def from_pca(cls, pca: Components, kept: int) -> "Filler":
         """For new rows, when the table itself needed no filling."""
         kept = min(kept, len(pca.center) - 1)
         noise = pca.eigenvalues[kept:].sum() / (len(pca.center) - kept)

@@ -80,7 +80,7 @@ def rounded_box_cox(values: Floats) -> Transform:
     return _with_pivot("boxcox", power + 0.0, logs)
 
 
-def fitted(kind: str, values: Floats) -> Transform:
+def fit_transform(kind: str, values: Floats) -> Transform:
     """The transform of this kind, with its maximum-likelihood power if it has one."""
     values = values[~np.isnan(values)]
     if kind not in ("boxcox", "yeojohnson"):

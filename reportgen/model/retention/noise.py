@@ -49,7 +49,7 @@ def measure_noise(
         # Among columns of one size, single precision is plenty for a percentile, and twice as fast.
         precision = np.float32 if scaled and values.size > _PERMUTED_CELLS else np.float64
         method, null = "permutation", _permuted(unit.astype(precision), np.isnan(values), draws)
-        observed = _spectrum(unit) if gaps else observed
+        observed = _gram_eigenvalues(unit) if gaps else observed
     elif pairs is None or (scaled and not gaps):
         null = _unrelated(rows, width, None, draws)
     else:
@@ -90,7 +90,7 @@ def _draws(cost: float) -> int:
     return next((count for count in (1000, 500, 200, 100, 50, 20) if count * cost <= 1), 10 if cost < 3 else 5)
 
 
-def _spectrum(unit: Floats) -> Floats:
+def _gram_eigenvalues(unit: Floats) -> Floats:
     rows, width = unit.shape[-2:]
     return _eigenvalues(unit.mT @ unit if width <= rows else unit @ unit.mT)
 
@@ -108,7 +108,7 @@ def _permuted(unit: NDArray[Any], gaps: Mask, draws: np.random.Generator) -> Flo
         if not complete:
             shuffled = np.zeros_like(columns)
             shuffled[present] = mixed[~np.isnan(mixed)]
-        spectra.append(_spectrum(shuffled.T))
+        spectra.append(_gram_eigenvalues(shuffled.T))
     return np.array(spectra)
 
 
@@ -124,7 +124,7 @@ def _unrelated(rows: int, width: int, weight: Floats | None, draws: np.random.Ge
         factor = np.triu(draws.standard_normal((len(batch), side, width)), 1)
         factor[:, range(side), range(side)] = np.sqrt(draws.chisquare(rows - 1 - np.arange(side), (len(batch), side)))
         factor /= np.linalg.norm(factor, axis=1, keepdims=True)
-        spectra.append(_spectrum(factor) if weight is None else _eigenvalues(factor.mT @ factor * weight))
+        spectra.append(_gram_eigenvalues(factor) if weight is None else _eigenvalues(factor.mT @ factor * weight))
     return np.concatenate(spectra)
 
 

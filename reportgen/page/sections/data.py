@@ -20,7 +20,7 @@ from reportgen.wording import ABSENT, aligned, fixed
 
 ROWS_AT_A_TIME = 50
 _MOST_LISTED = 150
-_MOST_EXTRAS = 20
+_MOST_SUPPLEMENTARY = 20
 
 
 @dataclass(frozen=True)
@@ -61,16 +61,16 @@ def view(study: Study) -> View:
 def _as_read(analysis: Analysis) -> tuple[Ints, list[str]]:
     """The shown variables' places among the inputs; and their names, then the supplementary ones'."""
     names = [analysis.variables[variable] for variable in analysis.shown.tolist()]
-    return analysis.prepared.recipe.keep[analysis.shown], names + analysis.data.extras[:_MOST_EXTRAS]
+    return analysis.prepared.recipe.keep[analysis.shown], names + analysis.data.supplementary[:_MOST_SUPPLEMENTARY]
 
 
 def _summaries(analysis: Analysis) -> Grid:
-    (inputs, names), survey = _as_read(analysis), analysis.survey
-    extras = np.arange(len(names) - len(inputs))
+    (inputs, names), profile = _as_read(analysis), analysis.profile
+    supplementary = np.arange(len(names) - len(inputs))
     private, lines = analysis.options.no_rows, []
     for spread, sample in (
-        (survey.spread[inputs], survey.sample.values[:, inputs]),
-        (survey.extras[extras], survey.sample.extras[:, extras]),
+        (profile.spread[inputs], profile.sample.values[:, inputs]),
+        (profile.supplementary[supplementary], profile.sample.supplementary[:, supplementary]),
     ):
         order = [] if private else [spread.low, *quantiles(sample, QUARTILES), spread.high]
         for count, figures in zip(
@@ -118,7 +118,7 @@ def _decimals(column: Floats, deviation: float) -> int:
 def _rows(study: Study) -> tuple[Grid, dict[str, Any]]:
     analysis = study.analysis
     page, (inputs, names) = analysis.scores.page, _as_read(analysis)
-    read = np.hstack([page.read[:, inputs], page.extras[:, :_MOST_EXTRAS]])
+    read = np.hstack([page.read[:, inputs], page.supplementary[:, :_MOST_SUPPLEMENTARY]])
     quartiles = quantiles(read, QUARTILES)
     spans = np.where(quartiles[2] > quartiles[0], quartiles[2] - quartiles[0], Spread.of(read).deviation)
     decimals = [_decimals(column, span) for column, span in zip(read.T, spans.tolist(), strict=True)]

@@ -37,8 +37,8 @@ def view(study: Study) -> View:
         return matrix_grid(name, caption, "Variable", names, head, matrix[shown, : len(head)], decimals)
 
     supplementary = rotated = None
-    if extras := analysis.data.extras[:50]:
-        matrix = analysis.scores.extra_correlations[: len(extras), : len(head)]
+    if extras := analysis.data.supplementary[:50]:
+        matrix = analysis.scores.supplementary_correlations[: len(extras), : len(head)]
         supplementary = matrix_grid("supplementary", "Correlations with the components", "Column", extras, head, matrix)
     if (turned := study.review.rotated) is not None:
         communality = (turned**2).sum(axis=1) / pca.variances

@@ -100,7 +100,7 @@ def _number(text: str) -> float:
 
 
 def _levels(table: Table, column: int) -> list[str] | None:
-    levels = table.census.texts[column].levels if column in table.census.texts else None
+    levels = table.stats.texts[column].levels if column in table.stats.texts else None
     return None if levels is None else list(levels)
 
 
@@ -126,7 +126,7 @@ def _condition(text: str, table: Table) -> Condition:
 
 def rows_to_drop(table: Table, wanted: tuple[str, ...], label: int | None) -> dict[int, str]:
     """A label that matches wins over a row number."""
-    numbers = [int(each) for each in wanted if each.isdecimal() and int(each) <= table.census.rows]
+    numbers = [int(each) for each in wanted if each.isdecimal() and int(each) <= table.stats.rows]
     found = [pair for pairs in table.each("Selecting", partial(_find, wanted, numbers, label)) for pair in pairs]
     dropped: dict[int, str] = {}
     for each in wanted:
@@ -135,7 +135,7 @@ def rows_to_drop(table: Table, wanted: tuple[str, ...], label: int | None) -> di
             labels = None if label is None else _levels(table, label)
             hint = suggestion(each, labels) if labels and not each.isdecimal() else ""
             raise ReportgenError(
-                f"--drop-row: no row is {each!r}. {hint or f'Rows run from 1 to {table.census.rows:,}.'}"
+                f"--drop-row: no row is {each!r}. {hint or f'Rows run from 1 to {table.stats.rows:,}.'}"
             )
         dropped |= dict(matches)
     return dict(sorted(dropped.items()))

@@ -9,7 +9,7 @@ import numpy as np
 from reportgen.errors import ReportgenError
 from reportgen.tables import limits
 from reportgen.tables.draft import distinct_names
-from reportgen.tables.schema.column_stats import Census
+from reportgen.tables.schema.column_stats import ColumnStats
 from reportgen.tables.schema.column_types import IDENTIFIER, TEXT
 from reportgen.tables.storage.block import Block, Text, number_text, strings_of
 from reportgen.tables.storage.convert import Found, Oddities
@@ -37,7 +37,7 @@ def transposed(table: Table, store: LocalStore) -> Table:
 
     place = {column: position for position, column in enumerate(samples)}
     cells: dict[tuple[str, int], list[tuple[int, str]]] = {}
-    for (kind, column), found in table.census.oddities.found.items():
+    for (kind, column), found in table.stats.oddities.found.items():
         for row, text in found.examples if column in place else []:
             cells.setdefault((kind, row + 1), []).append((place[column], text))
     texts = {0: [table.names[column] for column in samples]}
@@ -51,8 +51,8 @@ def transposed(table: Table, store: LocalStore) -> Table:
     store.hold(turned)
     others = [name for j, name in enumerate(table.names) if j not in place and j != min(block.texts, default=None)]
     reading = replace(table.reading, transposed=True, not_samples=others, renamed=[*table.reading.renamed, *renamed])
-    census = Census.of(turned, Oddities(kept))
-    return Table(names, numeric, dict.fromkeys(texts, TEXT), {}, census, reading, store)
+    stats = ColumnStats.of(turned, Oddities(kept))
+    return Table(names, numeric, dict.fromkeys(texts, TEXT), {}, stats, reading, store)
 
 
 def joined(table: Table, label: int, facts: Table, file: str, store: LocalStore) -> Table:
@@ -97,7 +97,7 @@ def joined(table: Table, label: int, facts: Table, file: str, store: LocalStore)
         numeric=all_numeric,
         why_text=table.why_text | {place[j]: facts.why_text.get(j, IDENTIFIER) for j in other.texts if j != key},
         orders=table.orders | {place[column]: order for column, order in facts.orders.items() if column != key},
-        census=Census.of(whole, table.census.oddities),
+        stats=ColumnStats.of(whole, table.stats.oddities),
         reading=replace(table.reading, renamed=[*table.reading.renamed, *renamed]),
         store=store,
         join=Join(file, facts.names[key], range(len(table.names), len(names)), without_facts, without_rows),

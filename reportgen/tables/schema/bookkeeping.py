@@ -25,16 +25,16 @@ _WITH_A_DATE = {"day": 31, "week": 53, "weekday": 7, "hour": 24, "minute": 59}  
 def not_measurements(table: Table) -> dict[int, str]:
     """Each such column, with the reason."""
     found = _counters_and_years(table)
-    whole = np.flatnonzero(table.census.whole & (table.census.low >= 0)).tolist()
+    whole = np.flatnonzero(table.stats.whole & (table.stats.low >= 0)).tolist()
     if whole and table.numeric[whole[0]] == 0 and _INDEX_NAME.fullmatch(words_of(table.names[0])):
         found.setdefault(0, "a row index")
-    highest = {int(table.numeric[at]): float(table.census.high[at]) for at in whole}
+    highest = {int(table.numeric[at]): float(table.stats.high[at]) for at in whole}
     # A count that starts again in each group.
-    counted = (j for j, high in highest.items() if table.names[j].lower() == "index" and high <= table.census.rows)
+    counted = (j for j, high in highest.items() if table.names[j].lower() == "index" and high <= table.stats.rows)
     found = dict.fromkeys(counted, "a row index") | found | _parts_of_dates(table, highest, _CALENDAR)
     if {"a year", "part of a date"} & set(found.values()):
         found |= _parts_of_dates(table, highest, _WITH_A_DATE)
-    currencies = [column for kind, column in table.census.oddities.found if kind.startswith("currency")]
+    currencies = [column for kind, column in table.stats.oddities.found if kind.startswith("currency")]
     return found | {column: MIXED for column, count in Counter(currencies).items() if count > 1}
 
 
@@ -43,16 +43,16 @@ def _parts_of_dates(table: Table, highest: dict[int, float], most: dict[str, int
 
 
 def _counters_and_years(table: Table) -> dict[int, str]:
-    census, found = table.census, {}
-    timelike = census.whole & (((census.low >= 1000) & (census.high <= 2200)) | (census.low >= 1e8))
-    for position in (census.counts_up | timelike).nonzero()[0].tolist():
+    stats, found = table.stats, {}
+    timelike = stats.whole & (((stats.low >= 1000) & (stats.high <= 2200)) | (stats.low >= 1e8))
+    for position in (stats.counts_up | timelike).nonzero()[0].tolist():
         column = int(table.numeric[position])
         words = words_of(table.names[column])
-        low, first = census.low[position], census.first[position]
-        counts_up = census.counts_up[position] and census.rows > 2
+        low, first = stats.low[position], stats.first[position]
+        counts_up = stats.counts_up[position] and stats.rows > 2
         measured = table.names[column] in ("x", "y") or _STEPPED_NAME.search(words)
         # 1, 2, 3, 4, 5 may well be doses; twenty such values in a row are not.
-        unlikely = census.rows >= 20 or (census.rows >= 8 and column == 0 and first in (0, 1))
+        unlikely = stats.rows >= 20 or (stats.rows >= 8 and column == 0 and first in (0, 1))
         years_in_turn = counts_up and column == 0 and low > 1800
         if timelike[position] and low < 1e8 and (_YEAR_NAME.search(words) or years_in_turn):
             found[column] = "a year"

@@ -43,7 +43,7 @@ class TextFacts:
         filled, distinct, longest = int(counts[present].sum()), int(present.sum()), int(lengths.max(initial=0))
         return cls(filled, distinct, levels, number_like, lower_case, int(counts @ lengths), longest)
 
-    def then(self, later: "TextFacts") -> "TextFacts":
+    def merge(self, later: "TextFacts") -> "TextFacts":
         levels = None if self.levels is None or later.levels is None else self.levels + later.levels
         return TextFacts(
             filled=self.filled + later.filled,
@@ -57,7 +57,7 @@ class TextFacts:
 
 
 @dataclass(frozen=True)
-class Census:
+class ColumnStats:
     """The arrays run over the numeric columns."""
 
     rows: int
@@ -73,7 +73,7 @@ class Census:
     oddities: Oddities
 
     @classmethod
-    def of(cls, block: Block, oddities: Oddities) -> "Census":
+    def of(cls, block: Block, oddities: Oddities) -> "ColumnStats":
         values = block.values if len(block) else np.full((1, len(block.numeric)), np.nan)
         low, high = np.fmin.reduce(values), np.fmax.reduce(values)
         codes: Counter[tuple[int, float]] = Counter()
@@ -95,10 +95,10 @@ class Census:
             len(block), count, low, high, whole, values[0].copy(), values[-1].copy(), counts_up, codes, texts, oddities
         )
 
-    def then(self, later: "Census") -> "Census":
+    def merge(self, later: "ColumnStats") -> "ColumnStats":
         both = self.rows and later.rows
         joined = self.counts_up & later.counts_up & (later.first == self.last + 1)
-        return Census(
+        return ColumnStats(
             rows=self.rows + later.rows,
             count=self.count + later.count,
             low=np.fmin(self.low, later.low),
@@ -108,11 +108,11 @@ class Census:
             last=later.last if later.rows else self.last,
             counts_up=joined if both else self.counts_up | later.counts_up,
             codes=self.codes + later.codes,
-            texts={column: facts.then(later.texts[column]) for column, facts in self.texts.items()},
-            oddities=self.oddities.then(later.oddities, self.rows),
+            texts={column: facts.merge(later.texts[column]) for column, facts in self.texts.items()},
+            oddities=self.oddities.merge(later.oddities, self.rows),
         )
 
-    def stand_ins(self) -> dict[tuple[int, float], int]:
+    def missing_codes(self) -> dict[tuple[int, float], int]:
         """The codes that stand for "no value": repeated, and far outside the rest of their column."""
         far = {key: count for key, count in self.codes.items() if self._is_far(*key)}
         repeated = {code for (_, code), count in far.items() if count > 1}

@@ -19,7 +19,7 @@ from reportgen.tables.schema.cells import (
     settle_decimal,
     unsettled_decimal,
 )
-from reportgen.tables.schema.column_stats import Census
+from reportgen.tables.schema.column_stats import ColumnStats
 
 TEXT, CODES, IDENTIFIER, DATE, MIXED = "text", "codes", "identifier", "date", "in mixed units"
 _MOST_CODES = 12
@@ -180,21 +180,21 @@ def _rises(whole: list[str]) -> bool:
     return whole == sorted(whole, key=float)
 
 
-def revised(kinds: Kinds, census: Census, draft: Draft) -> Kinds | None:
+def revised(kinds: Kinds, stats: ColumnStats, draft: Draft) -> Kinds | None:
     """Better kinds, if the whole table shows that the sample misled; else None."""
     plan, why_text = kinds.plan, dict(kinds.why_text)
-    for column, strays in census.oddities.of_kind("text").items():
-        numbers = int(census.count[np.searchsorted(plan.numeric, column)])
+    for column, strays in stats.oddities.of_kind("text").items():
+        numbers = int(stats.count[np.searchsorted(plan.numeric, column)])
         if column not in kinds.fixed and not _mostly_numbers(numbers, strays.count, plan.keep_strays):
             why_text[column] = TEXT
-    for column, facts in census.texts.items():
+    for column, facts in stats.texts.items():
         gaps = sum(n for level, n in (facts.levels or {}).items() if kind_of(level, plan.spelling) == "missing")
         strays_count = facts.filled - gaps - facts.number_like
         numeric = facts.number_like > 0 and _mostly_numbers(facts.number_like, strays_count, plan.keep_strays)
         misjudged = why_text[column] == TEXT or (why_text[column] == CODES and facts.distinct > 4 * _MOST_CODES)
         if column not in kinds.fixed and numeric and misjudged:
             del why_text[column]
-    spelling = plan.spelling if why_text != kinds.why_text else _revised_spelling(plan.spelling, census, draft)
+    spelling = plan.spelling if why_text != kinds.why_text else _revised_spelling(plan.spelling, stats, draft)
     if why_text == kinds.why_text and spelling == plan.spelling:
         return None
     # A column changes its kind once at most, so the re-reading ends.
@@ -202,15 +202,15 @@ def revised(kinds: Kinds, census: Census, draft: Draft) -> Kinds | None:
     return Kinds(_plan(len(draft.names), why_text, spelling, plan.keep_strays), why_text, fixed)
 
 
-def _revised_spelling(spelling: Spelling, census: Census, draft: Draft) -> Spelling:
-    marks = census.oddities.marks
+def _revised_spelling(spelling: Spelling, stats: ColumnStats, draft: Draft) -> Spelling:
+    marks = stats.oddities.marks
     if spelling.settled:
         return spelling
     if not spelling.careful:
         return replace(spelling, careful=True) if marks[","] or marks["?,"] else spelling
     decimal = settle_decimal(marks, spelling.dots_may_group)
     if decimal is None:
-        for column, found in (census.oddities.of_kind("?,") or census.oddities.of_kind("?.")).items():
+        for column, found in (stats.oddities.of_kind("?,") or stats.oddities.of_kind("?.")).items():
             row, text = found.examples[0]
             raise unsettled_decimal(text, draft.names[column], row + 1)
     return (

@@ -85,9 +85,9 @@ def label_of(table: Table, asked: dict[int, tuple[str, str]], texts: dict[int, T
     for column, (role, _) in asked.items():
         if role == LABEL:
             return column
-    chosen = choose_label(table, set(asked), table.census.texts, table.census.rows)
-    if chosen is None and 0 < rows < table.census.rows:
-        chosen = choose_label(table, set(asked), {j: texts[j] for j in table.census.texts}, rows)
+    chosen = choose_label(table, set(asked), table.stats.texts, table.stats.rows)
+    if chosen is None and 0 < rows < table.stats.rows:
+        chosen = choose_label(table, set(asked), {j: texts[j] for j in table.stats.texts}, rows)
     return None if chosen in asked else chosen
 
 
@@ -142,8 +142,8 @@ def assign_roles(
 
 
 def _check_named_columns(table: Table, named: set[int]) -> None:
-    counts = dict(zip(table.numeric.tolist(), table.census.count.tolist(), strict=True)) if named else {}
-    for column, strays in table.census.oddities.of_kind("text").items():
+    counts = dict(zip(table.numeric.tolist(), table.stats.count.tolist(), strict=True)) if named else {}
+    for column, strays in table.stats.oddities.of_kind("text").items():
         if column in named and strays.count > counts[column]:
             raise ReportgenError(
                 f"--column: {table.names[column]!r} holds text, such as {strays.examples[0][1]!r}, not numbers. "

@@ -14,24 +14,24 @@ _WORD = re.compile(r"(?i)\b(?:sub-?)?(?:totals?|sum|all|overall|world|average|av
 
 def subtotal_rows(table: Table) -> list[int]:
     """Their numbers, from 1."""
-    census = table.census
-    if not 4 <= census.rows <= _MOST_ROWS or not 2 <= len(table.numeric) <= _MOST_COLUMNS:
+    stats = table.stats
+    if not 4 <= stats.rows <= _MOST_ROWS or not 2 <= len(table.numeric) <= _MOST_COLUMNS:
         return []
     worded = {
         column: words
-        for column, facts in census.texts.items()
+        for column, facts in stats.texts.items()
         if (words := set(filter(_WORD.search, facts.levels or ())))
     }
     # A total on top may be called anything, such as the country above its regions.
-    on_top = np.count_nonzero(census.first == census.high) >= 2
+    on_top = np.count_nonzero(stats.first == stats.high) >= 2
     if not worded and not on_top:
         return []
     block = table.gathered("")
-    named = np.zeros(census.rows, bool)
+    named = np.zeros(stats.rows, bool)
     for column, words in worded.items():
         named |= [cell in words for cell in block.text(column).all()]
     found = _confirmed(block.values, named)
-    rest = ~found & (np.arange(census.rows) > 0)
+    rest = ~found & (np.arange(stats.rows) > 0)
     found[0] |= on_top and rest.sum() >= 3 and _sums_up(block.values[0], block.values[rest], or_averages=False)
     return list((np.flatnonzero(found) + 1).tolist())
 

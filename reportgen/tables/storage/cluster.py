@@ -8,12 +8,12 @@ from typing import Any, TypeVar
 from reportgen.dataset import Progress
 from reportgen.errors import ReportgenError
 from reportgen.tables.draft import Part, Plan
-from reportgen.tables.schema.column_stats import Census
+from reportgen.tables.schema.column_stats import ColumnStats
 from reportgen.tables.storage.block import Block
 from reportgen.tables.storage.store import numbered, parse, reported
 
 T = TypeVar("T")
-Parsed = list[tuple[Block, Census]]
+Parsed = list[tuple[Block, ColumnStats]]
 _WAIT_SECONDS = 15
 
 
@@ -39,12 +39,14 @@ class ClusterStore:
     def close(self) -> None:
         self._client.close()
 
-    def load(self, parts: Sequence[Part], plan: Plan) -> Census:
+    def load(self, parts: Sequence[Part], plan: Plan) -> ColumnStats:
         # Plain tasks, not scattered data, so that Dask can redo whatever a lost worker held.
         self._parsed = [self._client.submit(_parse, part, plan, pure=False) for part in parts]
-        censuses: list[Census] = list(self._gather("Reading", self._client.map(_census, self._parsed, pure=False)))
-        self._rows_before = [0, *accumulate(census.rows for census in censuses[:-1])]
-        return reduce(Census.then, censuses)
+        each_stats: list[ColumnStats] = list(
+            self._gather("Reading", self._client.map(_stats, self._parsed, pure=False))
+        )
+        self._rows_before = [0, *accumulate(stats.rows for stats in each_stats[:-1])]
+        return reduce(ColumnStats.merge, each_stats)
 
     def each(self, stage: str, summarise: Callable[[Block], T]) -> Iterator[T]:
         futures = self._client.map(_summaries, self._parsed, self._rows_before, summarise=summarise, pure=False)
@@ -62,8 +64,8 @@ def _parse(part: Part, plan: Plan) -> Parsed:
         raise ReportgenError("A worker cannot find the file. Every worker must see it at the same path.") from None
 
 
-def _census(parsed: Parsed) -> Census:
-    return reduce(Census.then, (census for _, census in parsed))
+def _stats(parsed: Parsed) -> ColumnStats:
+    return reduce(ColumnStats.merge, (stats for _, stats in parsed))
 
 
 def _summaries(parsed: Parsed, rows_before: int, summarise: Callable[[Block], T]) -> list[T]:

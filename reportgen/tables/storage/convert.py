@@ -22,7 +22,7 @@ class Found:
     count: int
     examples: list[tuple[int, str]]  # row from 0, and the cell
 
-    def then(self, later: "Found", offset: int, most: int | None) -> "Found":
+    def merge(self, later: "Found", offset: int, most: int | None) -> "Found":
         examples = self.examples + [(row + offset, text) for row, text in later.examples]
         return Found(self.count + later.count, examples[:most])
 
@@ -33,16 +33,16 @@ class Oddities:
     # unclear decimal mark.
     found: dict[tuple[str, int], Found] = field(default_factory=dict)
     marks: Counter[str] = field(default_factory=Counter)
-    missing_codes: frozenset[str] = frozenset()
+    missing_marks: frozenset[str] = frozenset()
     skipped_lines: int = 0
     spelled: bool = False  # some numbers were written in ways that other readers would not take
     most: int | None = EXAMPLES
 
-    def then(self, later: "Oddities", offset: int) -> "Oddities":
+    def merge(self, later: "Oddities", offset: int) -> "Oddities":
         found = dict(self.found)
         for key, more in later.found.items():
-            found[key] = found.get(key, Found(0, [])).then(more, offset, self.most)
-        codes, skipped = self.missing_codes | later.missing_codes, self.skipped_lines + later.skipped_lines
+            found[key] = found.get(key, Found(0, [])).merge(more, offset, self.most)
+        codes, skipped = self.missing_marks | later.missing_marks, self.skipped_lines + later.skipped_lines
         return Oddities(found, self.marks + later.marks, codes, skipped, self.spelled or later.spelled, self.most)
 
     def of_kind(self, kind: str) -> dict[int, Found]:
@@ -62,11 +62,11 @@ def to_block(cells: Cells, plan: Plan) -> tuple[Block, Oddities]:
             strings = pa.concat_arrays([cells.strings[column] for column in spelled.tolist()])
             numbers, found = _read_strings(strings, spelled, plan.spelling, most)
             values[:, np.searchsorted(plan.numeric, spelled)] = numbers.reshape(len(spelled), -1).T
-            oddities = oddities.then(found, 0)
+            oddities = oddities.merge(found, 0)
     infinite = np.isinf(values)
     if infinite.any():
         values = np.where(infinite, np.nan, values)
-        oddities = oddities.then(Oddities(missing_codes=frozenset({"inf"})), 0)
+        oddities = oddities.merge(Oddities(missing_marks=frozenset({"inf"})), 0)
     return Block(plan.numeric, values, {column: Text.of(cells.strings[column]) for column in plan.text}), oddities
 
 

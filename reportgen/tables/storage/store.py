@@ -17,7 +17,7 @@ import pyarrow as pa
 from reportgen.dataset import Progress
 from reportgen.errors import ReportgenError
 from reportgen.tables.draft import Part, Plan
-from reportgen.tables.schema.column_stats import Census
+from reportgen.tables.schema.column_stats import ColumnStats
 from reportgen.tables.storage.block import Block
 from reportgen.tables.storage.convert import to_block
 
@@ -28,17 +28,17 @@ _THREADS = min(4, os.cpu_count() or 1)
 
 
 class Store(Protocol):
-    def load(self, parts: Sequence[Part], plan: Plan) -> Census:
+    def load(self, parts: Sequence[Part], plan: Plan) -> ColumnStats:
         """Read the parts, in place of any read before."""
 
     def each(self, stage: str, summarise: Callable[[Block], T]) -> Iterator[T]:
         """A summary of every block, in file order."""
 
 
-def parse(part: Part, plan: Plan) -> Iterator[tuple[Block, Census]]:
+def parse(part: Part, plan: Plan) -> Iterator[tuple[Block, ColumnStats]]:
     for cells in part.read(plan):
         block, oddities = to_block(cells, plan)
-        yield block, Census.of(block, oddities)
+        yield block, ColumnStats.of(block, oddities)
 
 
 def numbered(block: Block, rows_before: int) -> Block:
@@ -71,22 +71,22 @@ class LocalStore:
     def hold(self, block: Block) -> None:
         self._blocks = [(lambda: block, 0)]
 
-    def load(self, parts: Sequence[Part], plan: Plan) -> Census:
+    def load(self, parts: Sequence[Part], plan: Plan) -> ColumnStats:
         self.close()
 
-        def censuses() -> Iterator[Census]:
+        def each_stats() -> Iterator[ColumnStats]:
             rows = 0
             for kept in self._in_order("Reading", partial(self._keep_part, plan=plan), parts):
-                for fetch, census in kept:
-                    if census.rows:
+                for fetch, stats in kept:
+                    if stats.rows:
                         self._blocks.append((fetch, rows))
-                    rows += census.rows
-                    yield census
+                    rows += stats.rows
+                    yield stats
 
-        census = reduce(Census.then, censuses())
+        stats = reduce(ColumnStats.merge, each_stats())
         # The parser's buffers for a wide table are many times the table's size.
         pa.default_memory_pool().release_unused()
-        return census
+        return stats
 
     def each(self, stage: str, summarise: Callable[[Block], T]) -> Iterator[T]:
         return self._in_order(stage, lambda kept: summarise(numbered(kept[0](), kept[1])), self._blocks)
@@ -112,12 +112,12 @@ class LocalStore:
             pool.shutdown(cancel_futures=True)
             self._stopping = False
 
-    def _keep_part(self, part: Part, plan: Plan) -> list[tuple[Callable[[], Block], Census]]:
+    def _keep_part(self, part: Part, plan: Plan) -> list[tuple[Callable[[], Block], ColumnStats]]:
         kept = []
-        for block, census in parse(part, plan):
+        for block, stats in parse(part, plan):
             if self._stopping:
                 break
-            kept.append((self._keep(block), census))
+            kept.append((self._keep(block), stats))
         return kept
 
     def _keep(self, block: Block) -> Callable[[], Block]:
