@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
 from reportgen.arrays import Floats, Ints
+from reportgen.schema import Grouping
 
 T = TypeVar("T")
 # Told the name of a stage and the share of it that is done.
@@ -22,17 +23,6 @@ class Batch:
     supplementary: Floats  # rows x supplementary variables
     groups: Ints  # rows x groupings: the position of the level, or -1
     labels: Callable[[Ints], list[str]]  # by position in the batch; few are ever needed
-
-
-@dataclass(frozen=True)
-class Grouping:
-    name: str
-    levels: list[str]
-    slips: dict[str, str]  # other spellings, and the level that each was read as
-
-    def positions(self) -> dict[str, int]:
-        place = {level: position for position, level in enumerate(self.levels)}
-        return place | {slip: place[level] for slip, level in self.slips.items()}
 
 
 class Fold(Protocol):

@@ -13,6 +13,7 @@ from typing import BinaryIO
 
 from reportgen.errors import ReportgenError
 
+PathLike = str | os.PathLike[str]
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 
 

@@ -1,86 +1,101 @@
-"""The options of a report, shared by the CLI, the Python API and the record."""
+"""The options of a report. Each is declared once; its flag, keyword, help and place in the record follow from that."""
 
 import codecs
 import os
 import re
 import shlex
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from reportgen.errors import OptionError
 from reportgen.wording import suggestion
 
+T = TypeVar("T")
+
 RULES = ("parallel", "kaiser", "elbow", "broken-stick", "floor")
 TRANSFORMS = ("log", "log1p", "sqrt", "boxcox", "yeojohnson")
-CHOICES = {
-    "normalise": ("total",),
-    "missing": ("auto", "drop", "impute"),
-    "rotate": ("varimax",),
-    "decimal": (".", ","),
-    "censored": ("half", "limit", "missing"),
-}
-READING = ("sheet", "delimiter", "decimal", "encoding", "skip_rows", "header", "names", "na", "censored", "transpose")
-# These belong to one run or one reader, so `--like` does not carry them over.
-_PER_REPORT = ("title", "notes", "static", "combine", "cluster")
-_REPEATABLE = ("column", "exclude", "categorical", "supplementary", "where", "drop_row", "transform", "names", "na")
-_DELIMITER_WORDS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 WITHHELD = "(withheld)"
+# What an option is about. Those of the REPORT belong to one run or one reader, so `--like` does not carry them over.
+REPORT, ROWS, ANALYSIS, READING = "report", "rows", "analysis", "reading"
+_DELIMITER_WORDS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
+
+
+@dataclass(frozen=True)
+class Declaration:
+    default: Any
+    scope: str
+    takes: str | tuple[str, ...]  # a name for the value, or the choices; "" for a switch
+    help: str
+    short: str = ""
+    least: int | None = None  # for a whole number
+    private: bool = False  # its values pick out rows
+
+
+def _option(default: T, *facts: Any, **more: Any) -> T:
+    return field(default=default, metadata={"declared": Declaration(default, *facts, **more)})
 
 
 @dataclass(frozen=True)
 class Options:
-    title: str | None = None
-    notes: str | None = None
-    column: tuple[str, ...] = ()
-    exclude: tuple[str, ...] = ()
-    label: str | None = None
-    group: str | None = None
-    categorical: tuple[str, ...] = ()
-    supplementary: tuple[str, ...] = ()
-    where: tuple[str, ...] = ()
-    drop_row: tuple[str, ...] = ()
-    normalise: str | None = None
-    top_variance: int | None = None
-    transform: tuple[str, ...] = ()
-    scale: bool = True
-    missing: str = "auto"
-    components: str = "parallel"
-    rotate: str | None = None
-    sheet: str | None = None
-    delimiter: str | None = None
-    decimal: str | None = None
-    encoding: str | None = None
-    skip_rows: int | None = None
-    header: bool | None = None
-    names: tuple[str, ...] = ()
-    na: tuple[str, ...] = ()
-    censored: str = "half"
-    transpose: bool = False
-    metadata: str | None = None
-    no_rows: bool = False
-    static: bool = False
-    combine: bool = False
-    cluster: str | None = None
-    seed: int = 0
+    title: str | None = _option(None, REPORT, "TEXT", "The heading.")
+    notes: str | None = _option(None, REPORT, "FILE", "Your own Markdown, shown under the heading.")
+    column: tuple[str, ...] = _option((), ANALYSIS, "NAME", "Analyse just these columns; a name or a glob.", "-c")
+    exclude: tuple[str, ...] = _option((), ANALYSIS, "NAME", "Leave these columns out; a name or a glob.", "-x")
+    label: str | None = _option(None, ANALYSIS, "NAME", "The column that names the rows.")
+    group: str | None = _option(None, ANALYSIS, "NAME", "The column that colours the rows.")
+    categorical: tuple[str, ...] = _option((), ANALYSIS, "NAME", "These numbers are codes, such as batch 1, 2, 3.")
+    supplementary: tuple[str, ...] = _option((), ANALYSIS, "NAME", "Show against the components without shaping them.")
+    where: tuple[str, ...] = _option(
+        (), ROWS, "'COLUMN OP VALUE'", "Keep matching rows. OP is =, !=, <, <=, > or >=.", private=True
+    )
+    drop_row: tuple[str, ...] = _option((), ROWS, "NUMBER|LABEL", "Leave a row out.", private=True)
+    metadata: str | None = _option(None, ROWS, "FILE", "A table of facts about the rows, joined on the label.")
+    normalise: str | None = _option(None, ANALYSIS, ("total",), "Scale each row to one total, before transforms.")
+    transform: tuple[str, ...] = _option((), ANALYSIS, "NAME=KIND|auto", f"KIND is one of {', '.join(TRANSFORMS)}.")
+    top_variance: int | None = _option(
+        None, ANALYSIS, "N", "Keep the N most variable columns, after transforms.", "", 2
+    )
+    scale: bool = _option(True, ANALYSIS, "", "Correlation PCA (the default) or covariance PCA.")
+    missing: str = _option("auto", ANALYSIS, ("auto", "drop", "impute"), "How to treat gaps. The default is auto.")
+    components: str = _option(
+        RULES[0],
+        ANALYSIS,
+        "K|RULE",
+        f"A count, a share such as 90%, or {RULES[0]} (the default), {', '.join(RULES[1:])}.",
+    )
+    rotate: str | None = _option(None, ANALYSIS, ("varimax",), "Also show the kept components rotated.")
+    seed: int = _option(0, ANALYSIS, "N", "The seed of every random draw. The default is 0.", least=0)
+    sheet: str | None = _option(None, READING, "NAME|NUMBER", "The workbook's sheet.")
+    delimiter: str | None = _option(None, READING, "MARK", "The character between cells, or tab or space.")
+    decimal: str | None = _option(None, READING, (".", ","), "The decimal mark.")
+    encoding: str | None = _option(None, READING, "NAME", "The text encoding.")
+    skip_rows: int | None = _option(None, READING, "N", "Lines to skip at the top.", least=0)
+    header: bool | None = _option(None, READING, "", "Whether the first row holds the names.")
+    names: tuple[str, ...] | None = _option(None, READING, "A,B", "Names for all the columns.")
+    na: tuple[str, ...] = _option((), READING, "TEXT", "Read this as missing, and guess no numeric codes.")
+    censored: str = _option("half", READING, ("half", "limit", "missing"), "How to read <0.5. The default is half.")
+    transpose: bool = _option(False, READING, "", "Samples are in columns.")
+    no_rows: bool = _option(False, ANALYSIS, "", "Aggregates only: no row's values, label or scores.")
+    static: bool = _option(False, REPORT, "", "No scripts at all.")
+    combine: bool = _option(False, REPORT, "", "The files are parts of one table.")
+    cluster: str | None = _option(None, REPORT, "ADDRESS", "Run the passes on this Dask scheduler.")
 
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> "Options":
         """Options from keywords as people write them: one name or several, numbers or text, paths."""
-        known = [field.name for field in fields(cls)]
-        for name in given.keys() - known:
-            raise OptionError(f"There is no option {name!r}. {suggestion(name, known)}")
+        for name in given.keys() - DECLARED:
+            raise OptionError(f"There is no option {name!r}. {suggestion(name, list(DECLARED))}")
         return cls(**{name: _tidied(name, value) for name, value in given.items() if value is not None})
 
     def __post_init__(self) -> None:
-        for name, allowed in CHOICES.items():
-            if getattr(self, name) not in (None, *allowed):
-                raise OptionError(f"--{name} cannot be {getattr(self, name)!r}. Use one of: {' '.join(allowed)}")
-        for name, least in (("top_variance", 2), ("skip_rows", 0), ("seed", 0)):
-            value = getattr(self, name)
-            if value is not None and not (isinstance(value, int) and least <= value < 2**63):
-                raise OptionError(f"{_flag(name)} takes a whole number of {least} or more, not {value!r}.")
+        for name, declared in DECLARED.items():
+            value, least = getattr(self, name), declared.least
+            if isinstance(declared.takes, tuple) and value not in (None, *declared.takes):
+                raise OptionError(f"{flag(name)} cannot be {value!r}. Use one of: {' '.join(declared.takes)}")
+            if least is not None and value is not None and not (isinstance(value, int) and least <= value < 2**63):
+                raise OptionError(f"{flag(name)} takes a whole number of {least} or more, not {value!r}.")
         if not (self.components in RULES or self.component_count or self.component_share):
             raise OptionError(
                 f"--components cannot be {self.components!r}. "
@@ -109,53 +124,68 @@ class Options:
         match = re.fullmatch(r"(\d+(?:\.\d+)?)%", self.components)
         return float(match[1]) / 100 if match and float(match[1]) <= 100 else None
 
+    def without_rows(self) -> "Options":
+        # Turned, a table's column names are its rows' labels.
+        private = [name for name, each in DECLARED.items() if each.private or (name == "names" and self.transpose)]
+        withheld: dict[str, Any] = {name: (WITHHELD,) * len(getattr(self, name) or ()) for name in private}
+        return replace(self, **withheld)
+
     def for_record(self) -> dict[str, Any]:
-        """The options with no folder or address, and under `--no-rows` nothing that picks out a row."""
-        public: dict[str, Any] = asdict(self) | {"cluster": None}
-        public |= {name: Path(public[name]).name for name in ("notes", "metadata") if public[name]}
-        if self.no_rows:
-            public |= {name: [WITHHELD] * len(public[name]) for name in ("where", "drop_row")}
-        return public
+        """With no folder or address."""
+        public: dict[str, Any] = asdict(self) | {"cluster": None, "names": self.names or ()}
+        return public | {name: Path(value).name for name, value in public.items() if value and _is_file(name)}
+
+    def changed(self) -> dict[str, Any]:
+        """Those that are not at their default, as the record has them."""
+        return {name: value for name, value in self.for_record().items() if value not in ((), DECLARED[name].default)}
 
     def command(self, files: list[str]) -> str:
         """A shell command that repeats the analysis."""
         words = ["reportgen", *(f"./{name}" if name.startswith("-") and name != "-" else name for name in files)]
-        public = self.for_record()
-        for field in fields(self):
-            name, value = field.name, public[field.name]
-            if value == field.default or value == [] or name in ("title", "notes"):
-                continue
+        for name, value in replace(self, title=None, notes=None).changed().items():
             if isinstance(value, bool):
-                words.append(_flag(name if value else f"no_{name}"))
+                words.append(flag(name if value else f"no_{name}"))
             elif name == "names":
                 words += ["--names", ",".join(value)]
             else:
-                for each in value if name in _REPEATABLE else [value]:
-                    words += [_flag(name), "tab" if each == "\t" else str(each)]
+                for each in value if isinstance(value, tuple) else [value]:
+                    words += [flag(name), "tab" if each == "\t" else str(each)]
         return shlex.join(words)
+
+
+DECLARED: dict[str, Declaration] = {each.name: each.metadata["declared"] for each in fields(Options)}
+
+
+def in_scope(*scopes: str) -> list[str]:
+    return [name for name, declared in DECLARED.items() if declared.scope in scopes]
 
 
 def analysis_options(recorded: Mapping[str, Any], data: Sequence[Path] = ()) -> dict[str, Any]:
     """Those of a saved report's options that decide its numbers. Its metadata file is sought beside `data`."""
-    options = {name: value for name, value in recorded.items() if name not in _PER_REPORT}
-    if options["metadata"] and data:
+    options = {name: recorded[name] for name in in_scope(ROWS, ANALYSIS, READING) if name in recorded}
+    if options.get("metadata") and data:
         options["metadata"] = data[0].parent / Path(options["metadata"]).name
     return options
 
 
-def _flag(name: str) -> str:
+def flag(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
+def _is_file(name: str) -> bool:
+    return DECLARED[name].takes == "FILE"
+
+
 def _tidied(name: str, value: Any) -> Any:
+    declared = DECLARED[name]
     if name == "transform" and isinstance(value, Mapping):
         return tuple(f"{column}={kind}" for column, kind in value.items())
     if name == "names" and isinstance(value, str):
         return tuple(part.strip() for part in value.split(","))
-    if name in _REPEATABLE:
+    if declared.default == () or name == "names":
         return (str(value),) if isinstance(value, str | int | float) else tuple(map(str, value))
-    if name in ("notes", "metadata"):
-        return os.fspath(value)
     if name == "delimiter":
         return _DELIMITER_WORDS.get(value, value)
-    return str(value) if name in ("components", "sheet", "label", "group", "title") else value
+    if _is_file(name):
+        return os.fspath(value)
+    return str(value) if declared.takes and declared.least is None else value

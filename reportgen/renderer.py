@@ -6,7 +6,9 @@ This file is also that process's script, and so imports nothing heavy.
 
 import atexit
 import functools
+import json
 import os
+import re
 import signal
 import struct
 import subprocess
@@ -14,7 +16,7 @@ import sys
 import threading
 from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import IO
+from typing import IO, Any
 
 _HEADER = struct.Struct("<Q")
 _WARM_UP = """{"data": {"values": [{"a": 1}]}, "layer": [{"mark": "point", "encoding": {"x": {"field": "a",
@@ -37,13 +39,13 @@ class Renderer:
         threading.Thread(target=self._receive, daemon=True).start()
         atexit.register(self._process.kill)
 
-    def draw(self, spec: str) -> "Future[str]":
+    def draw(self, spec: dict[str, Any]) -> "Future[str]":
         svg: Future[str] = Future()
         with self._lock:
             if not self.alive:
                 raise RenderError("The chart renderer has stopped.")
             self._waiting.append(svg)
-            self._sender.submit(_send, self._process.stdin, spec)
+            self._sender.submit(_send, self._process.stdin, json.dumps(spec))
         return svg
 
     def _receive(self) -> None:
@@ -83,17 +85,28 @@ def _read(stream: IO[bytes] | None) -> str | None:
     return stream.read(*_HEADER.unpack(header)).decode() if len(header) == _HEADER.size else None
 
 
+def draw_unmeasured(spec: str) -> str:
+    """The SVG that vl-convert would draw, in half the time.
+
+    No layout here depends on the width of a text, yet measuring it is a third of a small report's time, and no setting
+    turns that off. Text of negative size is not measured, so the sizes go in negated and are turned back.
+    """
+    import vl_convert
+
+    negated = re.sub(r'([{ ,]"(?:fontSize|labelFontSize)": ?)', r"\1-", spec)
+    svg: str = vl_convert.vegalite_to_svg(negated, allowed_base_urls=[])
+    return re.sub(r'(<text [^<>]*?font-size=")-', r"\1", svg)
+
+
 def _serve() -> None:
     # Ctrl-C is for the parent. This process ends when its input does.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
-    import vl_convert
-
-    vl_convert.vegalite_to_svg(_WARM_UP)
+    draw_unmeasured(_WARM_UP)
     while (spec := _read(sys.stdin.buffer)) is not None:
         try:
-            answer = vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
+            answer = draw_unmeasured(spec)
         except ValueError as error:
             answer = str(error)
         try:

@@ -1,80 +1,43 @@
 """Read a table and analyse it. This is where `tables` and `analysis` meet."""
 
-import functools
-import platform
-from collections.abc import Callable
-from dataclasses import dataclass
-from importlib.metadata import version
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from threadpoolctl import threadpool_limits
 
-from reportgen.analysis.pipeline import Analysis, Review, analyse, review
+from reportgen.analysis.context import Analysis
+from reportgen.analysis.pipeline import analyse
+from reportgen.analysis.preparation import Decisions
 from reportgen.analysis.rows.scoring import Keep
-from reportgen.dataset import Dataset, Progress, no_progress
+from reportgen.dataset import Dataset, Progress
 from reportgen.options import Options
+from reportgen.results.source import Source
+from reportgen.schema import Schema
 from reportgen.tables.handover import hand_over
 from reportgen.tables.names import Names
 from reportgen.tables.reader import Data, combined_hash, read_table
-from reportgen.tables.reshape.select import Selection
-from reportgen.tables.schema.roles import UNUSED, Roles
-from reportgen.tables.table import Table
 
 # Below this many rows or variables, more BLAS threads only take the cores from the parser and the renderer.
 _THREADED_SIDE = 500
 
 
-@dataclass(frozen=True)
-class Study:
-    files: list[str]
-    size: int | None
-    sha256: str
-    table: Table  # its facts; its rows are gone
-    roles: Roles
-    selection: Selection
-    analysis: Analysis
-    review: Review
-
-    @property
-    def options(self) -> Options:
-        return self.analysis.options
-
-    @property
-    def name(self) -> str:
-        return self.files[0] + (f" and {len(self.files) - 1} more" if len(self.files) > 1 else "")
-
-    @functools.cached_property
-    def columns(self) -> list[tuple[str, str, str]]:
-        """Each column's name, final role and reason."""
-        aside = self.analysis.prepared.set_aside
-        given = zip(self.table.names, self.roles.roles, self.roles.reasons, strict=True)
-        return [(name, UNUSED, aside[name]) if name in aside else (name, role, why) for name, role, why in given]
-
-
-@functools.cache
-def versions() -> dict[str, str]:
-    packages = ("reportgen", "numpy", "scipy", "pyarrow", "altair", "vl-convert-python")
-    return {name: version(name) for name in packages} | {"python": platform.python_version()}
-
-
-def conduct(
-    data: Data,
-    options: Options,
-    progress: Progress = no_progress,
-    keep: Keep = "summaries",
-    on_analysed: Callable[[Analysis], object] = lambda analysis: None,
-) -> Study:
-    """`on_analysed` lets the caller start drawing while the review goes on."""
-    with read_table(data, options, progress) as (table, sources):
-        dataset, roles, selection = hand_over(table, options)
+@contextmanager
+def analysed(
+    data: Data, options: Options, progress: Progress, keep: Keep, earlier: tuple[Schema, Decisions] | None = None
+) -> Iterator[Analysis]:
+    """With `earlier`, nothing is guessed. Further steps belong inside the block, which sets their threads."""
+    schema, decisions = earlier or (None, None)
+    with read_table(data, options, progress, schema) as (table, files):
+        if schema and schema.types.keys() - table.names:
+            schema = decisions = None  # it is another table
+        dataset, schema, changes = hand_over(
+            table, options, schema, decisions.model.recipe.inputs if decisions else None
+        )
+        size = None if files[0].bytes is None else sum(file.bytes or 0 for file in files)
+        source = Source([file.name for file in files], size, combined_hash(files), table.stats.rows, options, schema)
         threads = None if min(dataset.rows, len(dataset.variables)) > _THREADED_SIDE else 1
         with threadpool_limits(threads, "blas"):
-            analysis = analyse(dataset, options, _transform_kinds(dataset, options), keep)
-            on_analysed(analysis)
-            progress("Checking", 1)
-            reviewed = review(analysis)
-        size = None if sources[0].bytes is None else sum(source.bytes or 0 for source in sources)
-        files = [source.name for source in sources]
-        return Study(files, size, combined_hash(sources), table, roles, selection, analysis, reviewed)
+            yield analyse(dataset, source, _transform_kinds(dataset, options), keep, decisions).plus([changes])
 
 
 def _transform_kinds(dataset: Dataset, options: Options) -> dict[str, str]:

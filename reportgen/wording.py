@@ -2,11 +2,13 @@
 
 import difflib
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from decimal import Decimal
 
 MINUS = "−"
 ABSENT = "–"
 _SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_TYPED_DIGITS = 10
 _SMALL_COUNTS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
 
@@ -26,12 +28,33 @@ def number(value: float, digits: int = 3) -> str:
     return trimmed(fixed(value, max(0, digits - 1 - math.floor(math.log10(abs(value))))))
 
 
-def aligned(values: Sequence[float], resolution: float) -> list[str]:
-    """Values with the same decimals, enough to show three digits of `resolution`."""
+def exact(value: float, decimals: int = 0) -> str:
+    """Every digit that a value was read with, padded to `decimals`. The page's script writes it alike."""
+    if not math.isfinite(value):
+        return ABSENT
+    digits = Decimal(repr(value)).normalize()
+    if value and not 1e-6 <= abs(value) < 1e21:
+        return number(value, len(digits.as_tuple().digits))
+    return f"{digits:z,.{max(decimals, -int(digits.as_tuple().exponent))}f}".replace("-", MINUS)
+
+
+def measured(value: float, spread: float) -> str:
+    """To three digits, or as many more as it takes to show two of `spread`."""
+    size = abs(value) / spread if spread > 0 and math.isfinite(value) else 0
+    return number(value, min(max(3, 2 + math.ceil(math.log10(size or 1))), 15))
+
+
+def as_read(value: float, spread: float) -> str:
+    """A value from the file: exact, unless it has more digits than anyone measures."""
+    return exact(value) if float(f"{value:.{_TYPED_DIGITS}g}") == value else measured(value, spread / 10)
+
+
+def aligned(resolution: float) -> Callable[[float], str]:
+    """Writes values with the same decimals, enough to show three digits of `resolution`."""
     if not 1e-5 <= resolution < 1e12:
-        return [number(value) for value in values]
+        return number
     decimals = max(0, 2 - math.floor(math.log10(resolution)))
-    return [fixed(value, decimals) if abs(value) < 1e12 else number(value) for value in values]
+    return lambda value: fixed(value, decimals) if abs(value) < 1e12 else number(value)
 
 
 def trimmed(digits: str) -> str:

@@ -11,10 +11,10 @@ import pytest
 from click.testing import CliRunner
 
 from reportgen.archive.packing import as_saved
-from reportgen.archive.record import make_record
 from reportgen.cli import cli
+from reportgen.contents import conduct
+from reportgen.dataset import no_progress
 from reportgen.options import Options
-from reportgen.study import conduct
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"
@@ -28,13 +28,13 @@ def public(name):
     return REFERENCE / "data" / name
 
 
-def study_of(data, **options):
-    return conduct(data, Options.of(options))
+def results_of(data, **options):
+    return conduct(data, Options.of(options), no_progress, "summaries", lambda results: None)
 
 
 def record_of(data, **options):
     """The record, without the time that drawing the page takes."""
-    return as_saved(make_record(study_of(data, **options), "", ""))
+    return as_saved(results_of(data, **options).entries())
 
 
 def said(record):

@@ -1,1 +1,1 @@
-"""Numbers only. `pipeline.analyse` runs the modules of this package in order."""
+"""Numbers only. `pipeline` fits and scores; each other step takes its `Analysis` and gives a part of the results."""

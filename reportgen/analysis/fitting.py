@@ -1,12 +1,12 @@
 """The fitting pass, and the model that it gives."""
 
 import operator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
-from reportgen.analysis.preparation import Preparation, usable
+from reportgen.analysis.preparation import Decisions, Preparation, usable
 from reportgen.analysis.profile import Profile
 from reportgen.arrays import Floats, Ints, Mask
 from reportgen.dataset import Batch, Dataset
@@ -24,7 +24,7 @@ _SPARE_COMPONENTS = 10  # beyond those shown, for the leave-one-out refits
 
 
 @dataclass(frozen=True)
-class Rows:
+class SampleRows:
     """The sample after the recipe."""
 
     values: Floats  # every sampled row, with its gaps
@@ -38,12 +38,15 @@ class Fit:
     model: Model
     deep: Components  # with more components than the model keeps
     retention: Retention
-    rows: Rows
+    rows: SampleRows
     scores: Floats  # of `rows.filled`, on the components of `deep`
     distance: Floats  # squared, of the same rows from the centre
     covariance: Floats | None  # None for a wide table, as is `pairs`
     pairs: Pairs | None
     group_sizes: Ints  # of the first grouping's levels, among the rows used
+
+    def pairs_of(self, variables: Ints) -> Pairs:
+        return self.pairs[variables] if self.pairs else Pairs.of(self.rows.correlated[:, variables])
 
 
 @dataclass(frozen=True)
@@ -57,16 +60,18 @@ class _Partial:
         return _Partial(self.moments + later.moments, pairs, self.group_sizes + later.group_sizes)
 
 
-def fit(data: Dataset, profile: Profile, prepared: Preparation, options: Options) -> Fit:
+def fit(data: Dataset, profile: Profile, prepared: Preparation, options: Options, earlier: Decisions | None) -> Fit:
     recipe, sample = prepared.recipe, profile.sample
     values = recipe.apply(sample.values, sample.numbers)
     complete = prepared.rows_complete == data.rows
     used = np.ones(len(values), bool) if complete else usable(values, prepared.gaps_allowed)
     unfilled = values if used.all() else values[used]
-    filler = None
-    if prepared.filled_cells:
-        filler = fit_filler(unfilled, prepared.spread, options.component_count, options.missing == "auto", options.seed)
-    rows = Rows(
+    filler, bounded = None, options.missing == "auto"
+    if prepared.filled_cells and earlier and not prepared.set_aside:
+        filler = replace(earlier.model.filler, bounds=prepared.spread.ends if bounded else None)
+    elif prepared.filled_cells:
+        filler = fit_filler(unfilled, prepared.spread, options.component_count, bounded, options.seed)
+    rows = SampleRows(
         values, used, filler.fill(unfilled) if filler else unfilled, unfilled if options.missing == "drop" else values
     )
 
@@ -86,6 +91,8 @@ def fit(data: Dataset, profile: Profile, prepared: Preparation, options: Options
         decomposition.eigenvalues, prepared.spread, decomposition.rows, options.scale, at_hand, pairs, options.seed
     )
     retention = retain(decomposition.eigenvalues, len(recipe.keep), noise, options)
+    if earlier:
+        retention = replace(retention, kept=min(earlier.kept, len(decomposition.eigenvalues)))
     count = max(SHOWN_COMPONENTS, retention.kept)
     deep = decomposition.leading(count + _SPARE_COMPONENTS, recipe.variables)
     pca = deep.first(count)

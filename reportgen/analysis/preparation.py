@@ -10,20 +10,25 @@ from reportgen.analysis.profile import Profile
 from reportgen.arrays import Floats, Ints, Mask
 from reportgen.dataset import Batch, Dataset
 from reportgen.errors import ReportgenError
+from reportgen.model.model import Model
 from reportgen.model.preprocessing.recipe import Recipe, RowTotal
 from reportgen.model.preprocessing.transforms import Transform, fit_transform
 from reportgen.numerics.moments import Spread
 from reportgen.options import Options
+from reportgen.results.solution import CONSTANT, CONSTANT_LATER, EMPTY, LOW_VARIANCE, SPARSE
 from reportgen.wording import counted, listed
 
 CHEAP_LOSS = 0.1  # incomplete rows are dropped, not filled, up to this share
-EMPTY, CONSTANT, SPARSE, LOW_VARIANCE = (
-    "empty",
-    "constant",
-    "more than half empty",
-    "not among the --top-variance columns",
-)
-CONSTANT_LATER = "constant once incomplete rows are dropped"
+
+
+@dataclass(frozen=True)
+class Decisions:
+    """What an earlier analysis settled, for a repeat of it to take as given."""
+
+    model: Model
+    gaps_allowed: int
+    kept: int
+    shown: list[str]
 
 
 @dataclass(frozen=True)
@@ -46,19 +51,22 @@ def usable(values: Floats, gaps_allowed: int) -> Mask:
 
 def prepare(data: Dataset, profile: Profile, options: Options, kinds: dict[str, str]) -> Preparation:
     """`kinds` gives the transform that is asked for, by variable."""
-    prepared = _prepare(data, profile, options, kinds, slice(None))
+    prepared = _prepare(data, *_recipe(data, profile, options, kinds, slice(None)), options, None)
     recipe, sample = prepared.recipe, profile.sample
     if prepared.rows_used == data.rows or all(each.power is None for each in recipe.transforms.values()):
         return prepared
     # Powers are fitted to the rows that are analysed, which are known only now.
     used = usable(recipe.apply(sample.values, sample.numbers), prepared.gaps_allowed)
-    return _prepare(data, profile, options, kinds, used)
+    return _prepare(data, *_recipe(data, profile, options, kinds, used), options, None)
 
 
-def _prepare(
-    data: Dataset, profile: Profile, options: Options, kinds: dict[str, str], rows: Mask | slice
-) -> Preparation:
-    recipe, spread = _recipe(data, profile, options, kinds, rows)
+def prepare_as_before(data: Dataset, profile: Profile, earlier: Decisions) -> Preparation:
+    recipe = earlier.model.recipe
+    spread = _spread_after(data, recipe) if recipe.changes_values else profile.spread
+    return _prepare(data, recipe, spread, Options(missing="impute"), earlier.gaps_allowed)
+
+
+def _prepare(data: Dataset, recipe: Recipe, spread: Spread, options: Options, allowed: int | None) -> Preparation:
     set_aside: dict[str, str] = {}
 
     def drop(columns: Mask, why: str) -> None:
@@ -77,7 +85,7 @@ def _prepare(
     if options.top_variance and options.top_variance < len(recipe.keep):
         drop(np.argsort(np.argsort(-spread.deviation, kind="stable")) >= options.top_variance, LOW_VARIANCE)
     while True:
-        gaps_allowed, rows_used, rows_complete = _row_rule(data, recipe, spread, options.missing)
+        gaps_allowed, rows_used, rows_complete = _row_rule(data, recipe, spread, options.missing, allowed)
         used = spread
         if rows_used < data.rows:
             used = data.fold("Profiling", partial(_spread, recipe, gaps_allowed), operator.add)
@@ -93,6 +101,9 @@ def _recipe(
     total = RowTotal.median_of(sample.values, profile.spread.centre) if options.normalise else None
     if total is not None and total.target <= 0:
         raise ReportgenError("--normalise total is for counts, but half of the rows sum to zero or less.")
+    if total is not None and options.no_rows:
+        # The median is one row's own total, and the model would give it away.
+        total = replace(total, target=float(profile.spread.centre.sum()))
     recipe = Recipe(data.variables, np.arange(width), total, {})
     if kinds:
         values = recipe.apply(sample.values, sample.numbers)
@@ -103,9 +114,11 @@ def _recipe(
                 cells = values[rows, column]
                 transforms[name] = fit_transform(kind, cells[~Transform(kind).outside(cells)])
         recipe = replace(recipe, transforms=transforms)
-    if not recipe.changes_values:
-        return recipe, profile.spread
-    return recipe, data.fold("Transforming", partial(_spread, recipe, width), operator.add)
+    return recipe, _spread_after(data, recipe) if recipe.changes_values else profile.spread
+
+
+def _spread_after(data: Dataset, recipe: Recipe) -> Spread:
+    return data.fold("Transforming", partial(_spread, recipe, len(recipe.keep)), Spread.__add__)
 
 
 def _spread(recipe: Recipe, gaps_allowed: int, batch: Batch) -> Spread:
@@ -113,7 +126,7 @@ def _spread(recipe: Recipe, gaps_allowed: int, batch: Batch) -> Spread:
     return Spread.of(values if gaps_allowed >= values.shape[1] else values[usable(values, gaps_allowed)])
 
 
-def _row_rule(data: Dataset, recipe: Recipe, spread: Spread, missing: str) -> tuple[int, int, int]:
+def _row_rule(data: Dataset, recipe: Recipe, spread: Spread, missing: str, allowed: int | None) -> tuple[int, int, int]:
     """How many gaps a row may have, how many rows that leaves, and how many are complete."""
     if (spread.count == data.rows).all():
         return 0, data.rows, data.rows
@@ -121,8 +134,9 @@ def _row_rule(data: Dataset, recipe: Recipe, spread: Spread, missing: str) -> tu
     rows_up_to = data.fold("Profiling", partial(_rows_by_gaps, recipe), operator.add).cumsum()
     complete = int(rows_up_to[0])
     cheap = data.rows - complete <= CHEAP_LOSS * data.rows and complete >= 3
-    allowed = {"drop": 0, "impute": width, "auto": 0 if cheap else width // 2}[missing]
-    used = int(rows_up_to[allowed])
+    if allowed is None:
+        allowed = {"drop": 0, "impute": width, "auto": 0 if cheap else width // 2}[missing]
+    used = int(rows_up_to[min(allowed, width)])
     if used < 3:
         emptiest = listed((repr(recipe.variables[column]) for column in np.argsort(spread.count)[:2]), 2)
         raise ReportgenError(

@@ -4,20 +4,21 @@ import datetime
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any
 
 from reportgen import renderer
 from reportgen.analysis.rows.scoring import Keep
 from reportgen.api.frames import every_row_frame
-from reportgen.api.keywords import Keywords
 from reportgen.api.publishing import stem
-from reportgen.api.report import Report, load
-from reportgen.archive.packing import to_element
-from reportgen.archive.record import make_record
+from reportgen.api.report import Built, Report, load
+from reportgen.archive.packing import FORMAT, to_element
+from reportgen.contents import conduct
 from reportgen.dataset import Progress, no_progress
 from reportgen.errors import OptionError
 from reportgen.options import Options, analysis_options
-from reportgen.study import Study, conduct
+from reportgen.results import Results
+from reportgen.results.rows import EveryRow
+from reportgen.study import analysed
 from reportgen.tables.formats.dialect import encoding_of
 from reportgen.tables.formats.source import hash_later
 from reportgen.tables.reader import Data, blaming, paths_of
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-def build(data: Data, **options: Unpack[Keywords]) -> Report:
+def build(data: Data, **options: Any) -> Report:
     """Analyse a DataFrame or a file, and return its report. Several paths are parts of one table.
 
     The keywords are the CLI's options, with underscores: `group="species"`, `drop_row=[3, 7]`, `scale=False`.
@@ -35,10 +36,10 @@ def build(data: Data, **options: Unpack[Keywords]) -> Report:
     return make_report(data, resolve(options, data), no_progress, "scores")[0]
 
 
-def prepare(data: Data, **options: Unpack[Keywords]) -> "pd.DataFrame":
+def prepare(data: Data, **options: Any) -> "pd.DataFrame":
     """The table that the PCA sees: read, selected, transformed and filled, but not yet centred or scaled."""
-    analysis = conduct(data, resolve(options, data), keep="values").analysis
-    return every_row_frame(analysis.scores.every_row, analysis.variables)
+    with analysed(data, resolve(options, data), no_progress, "values") as analysis:
+        return every_row_frame(analysis.results[EveryRow], analysis.results.variables)
 
 
 def resolve(keywords: Mapping[str, Any], data: Data) -> Options:
@@ -52,27 +53,26 @@ def resolve(keywords: Mapping[str, Any], data: Data) -> Options:
     earlier = load(like).record
     inherited = analysis_options(earlier["options"], paths)
     # Row 17 of other data is another row.
-    if inherited["drop_row"] and not (
+    if inherited.get("drop_row") and not (
         len(paths) == 1 and paths[0].is_file() and hash_later(paths[0]).result() == earlier["source"]["sha256"]
     ):
         inherited["drop_row"] = None
     return Options.of(inherited | given)
 
 
-def make_report(data: Data, options: Options, progress: Progress, keep: Keep) -> tuple[Report, Study]:
+def make_report(data: Data, options: Options, progress: Progress, keep: Keep) -> tuple[Report, Results]:
     renderer.shared()
+    from reportgen.contents import SECTIONS
     from reportgen.page.document import render
     from reportgen.page.gallery import Gallery
 
     notes, created, gallery = _notes(options), _now(), Gallery()
-    study = conduct(data, options, progress, "summaries" if options.no_rows else keep, gallery.start)
-    title = options.title or stem(study.files[0])
-    html = render(study, gallery, title, created, notes, to_element(make_record(study, title, created)))
-    inputs = [*paths_of(data), *(Path(each) for each in (options.notes, options.metadata) if each)]
-    report = Report(
-        html.encode(errors="replace"), inputs=inputs, figures=gallery.figures, every_row=study.analysis.scores.every_row
-    )
-    return report, study
+    results = conduct(data, options, progress, keep, lambda drawable: gallery.start(drawable, SECTIONS))
+    title = options.title or stem(results.source.files[0])
+    record = {"format": FORMAT, "title": title, "created": created} | results.entries()
+    html = render(results, SECTIONS, gallery, title, created, notes, to_element(record))
+    inputs = [Path(each).absolute() for each in (*paths_of(data), options.notes, options.metadata) if each]
+    return Report(html.encode(errors="replace"), record, built=Built(inputs, results, gallery.figures)), results
 
 
 def _notes(options: Options) -> str | None:

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from reportgen.api.keywords import PathLike
 from reportgen.errors import ReportgenError
+from reportgen.files import PathLike
 
 
 def index(folder: PathLike, *, force: bool = False) -> Path:

@@ -2,23 +2,24 @@
 
 import html
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING, Any
 
 from reportgen import files
-from reportgen.api.frames import EveryRow, PcaFrames, labelled, pca_frames
-from reportgen.api.keywords import Keywords, OneOrMore, PathLike, ReadingKeywords
-from reportgen.archive.packing import Record, as_saved, from_page, is_report, read_report
+from reportgen.api.frames import PcaFrames, labelled, pca_frames
+from reportgen.archive.packing import as_saved, from_page, is_report, read_report
 from reportgen.archive.projection import project
-from reportgen.archive.record import make_record
 from reportgen.archive.tables import result_tables
-from reportgen.archive.verification import differences
+from reportgen.archive.verification import verify
 from reportgen.dataset import no_progress
 from reportgen.errors import ReportgenError
-from reportgen.options import Options, analysis_options
-from reportgen.study import conduct
-from reportgen.tables.reader import Data, paths_of
+from reportgen.files import PathLike
+from reportgen.results import Results
+from reportgen.results.part import Record
+from reportgen.results.rows import EveryRow
+from reportgen.tables.reader import Data
 
 if TYPE_CHECKING:
     from email.message import EmailMessage
@@ -29,19 +30,21 @@ if TYPE_CHECKING:
     from reportgen.charts.kit import Figure
 
 
+@dataclass(frozen=True)
+class Built:
+    """What a report has only in the process that made it."""
+
+    inputs: list[Path]
+    results: Results
+    figures: "Mapping[str, Figure]"
+
+
 class Report:
     """Made by `reportgen.build` or `reportgen.load`."""
 
-    def __init__(
-        self,
-        content: bytes,
-        name: str = "report.html",
-        inputs: Sequence[Path] = (),
-        figures: "Mapping[str, Figure] | None" = None,
-        every_row: EveryRow | None = None,
-    ) -> None:
-        self._content, self._name, self._inputs = content, name, [path.absolute() for path in inputs]
-        self._figures, self._every_row = figures, every_row or []
+    def __init__(self, content: bytes, record: Record, name: str = "report.html", built: Built | None = None) -> None:
+        self._content, self._record, self._name, self._built = content, record, name, built
+        self._inputs = built.inputs if built else []
 
     @property
     def html(self) -> str:
@@ -51,7 +54,7 @@ class Report:
     @cached_property
     def record(self) -> Record:
         """The results, as `reportgen extract` prints them."""
-        return from_page(self.html, self._name)
+        return as_saved(self._record) if self._built else self._record
 
     @property
     def findings(self) -> list[str]:
@@ -60,7 +63,7 @@ class Report:
     @cached_property
     def pca(self) -> PcaFrames:
         """The components. A loaded report's `scores` are those of the rows in its page."""
-        return pca_frames(self.record, self._every_row)
+        return pca_frames(self.record, self._built.results.get(EveryRow) if self._built else None)
 
     @property
     def correlation(self) -> "pd.DataFrame":
@@ -71,9 +74,9 @@ class Report:
     @cached_property
     def charts(self) -> "dict[str, alt.LayerChart]":
         """Each figure as an Altair chart with its data."""
-        if self._figures is None:
+        if self._built is None:
             raise ReportgenError("A loaded report has no Altair charts. Build it again from its data.")
-        return {name: figure.chart() for name, figure in self._figures.items()}
+        return {name: figure.chart() for name, figure in self._built.figures.items()}
 
     def save(self, path: PathLike, *, force: bool = False) -> Path:
         """Write the page. An earlier report is replaced, any other file only with `force`, and an input never."""
@@ -92,22 +95,24 @@ class Report:
             files.write(path, content)
         return list(contents)
 
-    def project(self, data: Data, **reading: Unpack[ReadingKeywords]) -> "pd.DataFrame":
+    def project(self, data: Data, **reading: Any) -> "pd.DataFrame":
         """Score rows with this report's model, matching columns by name."""
         import pandas as pd
 
-        parts = project(self.record, data, reading, no_progress)
-        return pd.concat([pd.DataFrame(part.columns()) for part in parts], ignore_index=True)
+        frames = [
+            pd.DataFrame(part.columns | {"outlier": pd.arrays.BooleanArray(part.columns["outlier"], ~part.scored)})
+            for part in project(self.record, data, reading, no_progress)
+        ]
+        return pd.concat(frames, ignore_index=True)
 
-    def verify(self, data: Data, **options: Unpack[Keywords]) -> list[str]:
+    def verify(self, data: Data, **options: Any) -> list[str]:
         """Repeat the analysis on `data`, and say what differs. An empty list means that the report checks out."""
-        repeated = Options.of(analysis_options(self.record["options"], paths_of(data)) | dict(options))
-        return list(differences(self.record, as_saved(make_record(conduct(data, repeated), "", ""))))
+        return verify(self.record, data, options)
 
     def email(
         self,
         *,
-        to: OneOrMore = (),
+        to: str | Sequence[str] = (),
         sender: str | None = None,
         subject: str | None = None,
         scores: PathLike | None = None,
@@ -117,15 +122,8 @@ class Report:
         from reportgen.mail import message, smtp
 
         recipients = [to] if isinstance(to, str) else to
-        mail = message.compose(
-            self._content,
-            Path(self._name).name,
-            self.record,
-            to=recipients,
-            sender=sender,
-            subject=subject,
-            scores=Path(scores) if scores else None,
-        )
+        name, news = Path(self._name).name, Path(scores) if scores else None
+        mail = message.compose(self._content, name, self.record, recipients, sender, subject, news)
         if send:
             smtp.send(mail)
         else:
@@ -146,6 +144,5 @@ class Report:
 
 def load(path: PathLike) -> Report:
     """Open a saved report. Nothing in the file is run."""
-    report = Report(read_report(Path(path)), str(path))
-    report.record  # noqa: B018 (a damaged file should fail here, not at first use)
-    return report
+    content = read_report(Path(path))
+    return Report(content, from_page(content.decode(errors="replace"), str(path)), str(path))

@@ -16,7 +16,7 @@ NAME = "index.html"
 
 
 @dataclass(frozen=True)
-class Entry:
+class Listing:
     link: str
     title: str
     rows: int
@@ -52,9 +52,9 @@ def write_index(folder: Path, force: bool) -> tuple[Path, list[str]]:
     return folder / NAME, problems
 
 
-def _entry(path: Path, page: str) -> Entry:
+def _entry(path: Path, page: str) -> Listing:
     record = from_page(page, str(path))
-    return Entry(
+    return Listing(
         link=quote(path.name, errors="surrogateescape"),
         title=record["title"],
         rows=record["pca"]["rows_used"],

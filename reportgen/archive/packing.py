@@ -12,9 +12,9 @@ import numpy as np
 
 from reportgen.arrays import nested
 from reportgen.errors import ReportgenError
+from reportgen.results.part import Record
 
 FORMAT = 1
-Record = dict[str, Any]
 # Shorter arrays and lists stay readable JSON.
 _BINARY_FROM, _DEFLATED_FROM = 2000, 500
 _KINDS = ("<i4", "<i8", "<f4", "<f8")  # an array takes the first that holds it exactly

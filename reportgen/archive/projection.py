@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -11,103 +11,78 @@ import pyarrow as pa
 import pyarrow.csv
 
 from reportgen import files
-from reportgen.archive.model import model_of
-from reportgen.archive.packing import Record
-from reportgen.arrays import Floats, Ints, Mask
+from reportgen.arrays import Ints, Mask
 from reportgen.dataset import Progress
 from reportgen.errors import OptionError, ReportgenError
-from reportgen.findings.naming import component
 from reportgen.model.model import Model
-from reportgen.options import READING, Options
+from reportgen.options import READING, Options, in_scope
+from reportgen.results.migrations import upgraded
+from reportgen.results.part import Record
+from reportgen.results.solution import model_of
+from reportgen.schema import Schema
+from reportgen.tables.names import Names
 from reportgen.tables.reader import Data, read_table
 from reportgen.tables.storage.block import Block, as_arrow, strings_of
-from reportgen.tables.table import Table
+from reportgen.tables.table import LARGEST
 from reportgen.wording import agree, listed, suggestion
 
 
 @dataclass(frozen=True)
 class Projected:
-    numbers: Ints
-    labels: list[str]
-    scores: Floats
-    t2: Floats
-    q: Floats
-    outlier: Mask
-    filled: Ints  # cells, by row
+    columns: dict[str, Any]  # arrays of numbers, and lists of text
+    scored: Mask
     gaps: Ints  # cells, by variable
-    causes: list[str]  # the first cause of each outlier
-
-    def columns(self) -> dict[str, Any]:
-        scores = {component(index): column for index, column in enumerate(self.scores.T)}
-        rest = {"t2": self.t2, "q": self.q, "outlier": self.outlier, "filled": self.filled, "cause": self.causes}
-        return {"row": self.numbers, "label": self.labels, **scores, **rest}
 
     def csv(self, with_header: bool) -> bytes:
         """By Arrow's writer, which is several times as fast as Python's over a million rows."""
-        columns = self.columns() | {"outlier": list(map(str, self.outlier.tolist()))}
+        verdicts = np.where(self.scored, np.where(self.columns["outlier"], "True", "False"), "").tolist()
         arrays = [
-            strings_of(list(map(files.inert, cells))) if isinstance(cells, list) else as_arrow(cells)
-            for cells in columns.values()
+            strings_of(list(map(files.inert, cells))) if isinstance(cells, list) else as_arrow(cells, cells == cells)
+            for cells in (self.columns | {"outlier": verdicts}).values()
         ]
-        text = io.BytesIO()
+        text, names = io.BytesIO(), list(self.columns)
         if with_header:
-            text.write(f"{','.join(columns)}\n".encode())
-        pyarrow.csv.write_csv(
-            pa.Table.from_arrays(arrays, list(columns)), text, pyarrow.csv.WriteOptions(include_header=False)
-        )
+            text.write(f"{','.join(names)}\n".encode())
+        pyarrow.csv.write_csv(pa.Table.from_arrays(arrays, names), text, pyarrow.csv.WriteOptions(include_header=False))
         return text.getvalue()
 
 
 def project(record: Record, data: Data, reading: Mapping[str, Any], progress: Progress) -> Iterator[Projected]:
-    """Block by block. The data is read as the report's was, except where `reading` says otherwise."""
-    for name in reading.keys() - set(READING):
-        raise OptionError(f"{name!r} is not a reading option. {suggestion(name, READING)}")
-    model = model_of(record)
-    label = next((column["name"] for column in record["columns"] if column["role"] == "label"), None)
-    inherited = {name: record["options"][name] for name in READING}
+    """Block by block. The report's schema is applied, so a row's result does not depend on the rows around it."""
+    known = in_scope(READING)
+    for name in reading.keys() - known:
+        raise OptionError(f"{name!r} is not a reading option. {suggestion(name, known)}")
+    model, schema = model_of(record), Schema.of_record(upgraded(record))
+    inherited = {name: value for name, value in record["options"].items() if name in known}
     if hasattr(data, "iloc"):
         inherited |= {"names": None}
-    options = replace(Options.of(inherited | dict(reading)), column=tuple(model.recipe.inputs), label=label)
-    with read_table(data, options, progress) as (table, _):
-        place = {name: column for column, name in enumerate(table.names)}
-        _check_columns(table, model.recipe.inputs, place)
-        # A code that meant "no value" in the report still does, even if it occurs only once here.
-        codes = {
-            place[name]: dict.fromkeys(each, 0)
-            for name, each in record["reading"]["numeric_codes"].items()
-            if name in model.recipe.inputs
-        }
-        merged = {
-            column: codes.get(column, {}) | table.missing_codes.get(column, {})
-            for column in codes | table.missing_codes
-        }
-        table = replace(table, missing_codes=merged)
-        columns = np.array([place[name] for name in model.recipe.inputs])
-        yield from table.each("Scoring", partial(_project, model, columns, place.get(label or "")))
-
-
-def _check_columns(table: Table, wanted: list[str], place: dict[str, int]) -> None:
-    if absent := [name for name in wanted if name not in place]:
-        raise ReportgenError(
-            f"The report's model needs {agree(len(absent), 'column', 'columns')} {listed(map(repr, absent))}, which "
-            f"this table lacks. Add or rename {agree(len(absent), 'it', 'them')}."
-        )
-    strays = table.stats.oddities.of_kind("text")
-    for name in wanted:
-        found = strays.get(place[name])
-        if place[name] in table.why_text or (found and found.count > max(2, table.stats.rows / 2)):
-            raise ReportgenError(f"Column {name!r} holds text, and the report's model needs numbers. Check --decimal.")
+    with read_table(data, Options.of(inherited | dict(reading)), progress, schema, every_row=True) as (table, _):
+        numeric = {table.names[column] for column in table.numeric.tolist()}
+        if absent := [name for name in model.recipe.inputs if name not in numeric]:
+            raise ReportgenError(
+                f"The report's model needs {agree(len(absent), 'column', 'columns')} {listed(map(repr, absent))}, "
+                f"which this table lacks. Add or rename {agree(len(absent), 'it', 'them')}."
+            )
+        columns = Names(table.names).places(model.recipe.inputs)
+        label = table.names.index(schema.label) if schema.label in table.names else None
+        yield from table.each("Scoring", partial(_project, model, columns, label))
 
 
 def _project(model: Model, columns: Ints, label: int | None, block: Block) -> Projected:
-    read = block.columns(columns)
-    values = model.recipe.apply(read, block.numbers)
+    read = block.columns(columns).clip(-LARGEST, LARGEST)
+    values, refused = model.recipe.attempt(read)
     scored, missing = model.score(values), np.isnan(values)
-    filled, gaps = missing.sum(axis=1), missing.sum(axis=0)
-    outlier = model.limits.excess(scored.t2, scored.q) > 1
+    # A row that is mostly filled would look ordinary, whatever happened to it.
+    enough = 2 * missing.sum(axis=1) <= values.shape[1]
+    for measure in (scored.scores, scored.t2, scored.q):
+        measure[~enough] = np.nan
+    beyond = model.limits.excess(scored.t2, scored.q) > 1
     causes = [""] * len(block)
-    flagged = np.flatnonzero(outlier)
-    for row, found in zip(flagged.tolist(), model.causes(read[flagged], block.numbers[flagged]), strict=True):
+    for row, found in zip(np.flatnonzero(beyond).tolist(), model.causes(read[beyond]), strict=True):
         causes[row] = found[0].variable if found else ""
-    labels = [""] * len(block) if label is None else block.text(label).all()
-    return Projected(block.numbers, labels, scored.scores, scored.t2, scored.q, outlier, filled, gaps, causes)
+    for row in np.flatnonzero(refused >= 0).tolist():
+        causes[row] = model.recipe.inputs[refused[row]]
+    lines = {"row": block.numbers, "label": [""] * len(block) if label is None else block.text(label).all()}
+    lines |= dict(zip(model.pca.names(model.pca.components), scored.scores.T, strict=True))
+    lines |= {"t2": scored.t2, "q": scored.q, "outlier": beyond | (refused >= 0), "filled": missing.sum(axis=1)}
+    return Projected(lines | {"cause": causes}, enough | (refused >= 0), missing.sum(axis=0))

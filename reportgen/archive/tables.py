@@ -5,9 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from reportgen.archive.model import pca_of
-from reportgen.archive.packing import Record
-from reportgen.findings.naming import component
+from reportgen.results.part import Record
+from reportgen.results.solution import model_of
 
 Lines = list[Sequence[Any]]
 
@@ -29,20 +28,20 @@ def _cell(value: Any) -> Any:
 
 def result_tables(record: Record) -> dict[str, Lines]:
     """By file name, without the tables that this report has nothing for."""
-    pca, names, correlation = pca_of(record), record["pca"]["variables"], record["correlation"]
-    head = list(map(component, range(pca.components)))
+    pca, names, correlation = model_of(record).pca, record["pca"]["variables"], record["correlation"]
+    head = pca.names(pca.components)
 
     importance = np.column_stack([pca.eigenvalues, np.sqrt(pca.eigenvalues), pca.shares, pca.shares.cumsum()])
     by_variable = {
         "eigenvectors": pca.eigenvectors,
         "loadings": pca.loadings,
-        "contributions": 100 * pca.eigenvectors**2,
-        "cos2": pca.correlations**2,
+        "contributions": 100 * pca.contributions,
+        "cos2": pca.cos2,
     }
     tables: dict[str, Lines] = {
         "columns": _listing(record["columns"], "name", "role", "reason", "count", "mean"),
         "eigenvalues": _labelled(
-            "component", map(component, range(pca.rank)), ("eigenvalue", "sd", "share", "cumulative"), importance
+            "component", pca.names(pca.rank), ("eigenvalue", "sd", "share", "cumulative"), importance
         ),
         "scaling": _labelled("variable", names, ("center", "scale"), np.column_stack([pca.center, pca.scale])),
         **{name: _labelled("variable", names, head, matrix) for name, matrix in by_variable.items()},

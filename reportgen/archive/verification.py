@@ -1,17 +1,26 @@
-"""Say how a repeated analysis differs from a saved one."""
+"""Repeat a saved analysis with its own decisions, and say what differs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
 
-from reportgen.archive.packing import Record
+from reportgen.analysis.preparation import Decisions
+from reportgen.analysis.variables.correlation import correlate
+from reportgen.analysis.variables.distributions import summarise_columns
+from reportgen.archive.packing import as_saved
+from reportgen.dataset import no_progress
 from reportgen.findings.naming import row_name
+from reportgen.options import Options, analysis_options
+from reportgen.results.migrations import upgraded
+from reportgen.results.part import Record
+from reportgen.results.solution import model_of
+from reportgen.schema import Schema
+from reportgen.study import analysed
+from reportgen.tables.reader import Data, paths_of
 from reportgen.wording import listed, number
 
 _TOLERANCE = 1e-6
-# An optimiser finds a power only to about this, and not alike on every machine.
-_WITH_FITTED_POWERS = 1e-4
 _RESULTS = {
     ("pca", "eigenvalues"): "The eigenvalues",
     ("pca", "eigenvectors"): "The eigenvectors",
@@ -21,7 +30,17 @@ _RESULTS = {
 }
 
 
-def differences(saved: Record, fresh: Record) -> Iterator[str]:
+def verify(record: Record, data: Data, given: Mapping[str, Any]) -> list[str]:
+    saved = upgraded(record)
+    options = Options.of(analysis_options(saved["options"], paths_of(data)) | dict(given))
+    pca, shown = saved["pca"], saved["correlation"]["variables"]
+    earlier = Schema.of_record(saved), Decisions(model_of(saved), pca["gaps_allowed"], pca["kept"], shown)
+    with analysed(data, options, no_progress, "summaries", earlier) as analysis:
+        fresh = analysis.results.plus([summarise_columns(analysis), correlate(analysis)])
+    return list(_differences(saved, as_saved(fresh.entries())))
+
+
+def _differences(saved: Record, fresh: Record) -> Iterator[str]:
     if saved["source"]["sha256"] != fresh["source"]["sha256"]:
         hashes = (each["source"]["sha256"][:12] for each in (fresh, saved))
         yield "The data is not the report's source: its SHA-256 hash starts {}, and the report's {}.".format(*hashes)
@@ -33,10 +52,8 @@ def differences(saved: Record, fresh: Record) -> Iterator[str]:
     if saved["pca"]["variables"] != fresh["pca"]["variables"]:
         yield "The variables analysed are not the same, or not in the same order."
         return
-    has_powers = any(each["lambda"] is not None for each in saved["transforms"]["applied"].values())
-    tolerance = _WITH_FITTED_POWERS if has_powers else _TOLERANCE
     for (part, key), what in _RESULTS.items():
-        if (gap := _gap(saved[part][key], fresh[part][key])) > tolerance:
+        if (gap := _gap(saved[part][key], fresh[part][key])) > _TOLERANCE:
             yield f"{what} differ" + (
                 f", by up to {number(100 * gap, 2)}% of the largest." if np.isfinite(gap) else " in number."
             )
@@ -46,14 +63,14 @@ def differences(saved: Record, fresh: Record) -> Iterator[str]:
         for at, row in before.items()
         if at in now
     }
-    if gaps and max(gaps.values()) > 10 * tolerance:
+    if gaps and max(gaps.values()) > 10 * _TOLERANCE:
         worst = max(gaps, key=gaps.__getitem__)
         yield f"The scores differ, most of all for {row_name(before[worst]['label'] or '', worst)}."
     if renamed := [str(at) for at in gaps if before[at]["label"] != now[at]["label"]]:
         yield f"The label differs in row {listed(renamed)}."
     groups = [{each["column"]: each["eta2"] for each in record["groups"]} for record in (saved, fresh)]
     if regrouped := [
-        repr(name) for name, eta2 in groups[0].items() if _gap(eta2, groups[1].get(name, []), 1) > tolerance
+        repr(name) for name, eta2 in groups[0].items() if _gap(eta2, groups[1].get(name, []), 1) > _TOLERANCE
     ]:
         yield f"The separation of the groups differs for {listed(regrouped)}."
 
@@ -67,6 +84,7 @@ def _columns(saved: list[dict[str, Any]], fresh: list[dict[str, Any]]) -> Iterat
         repr(name)
         for name, column in before.items()
         if name in now
+        and column["mean"] is not None
         and (column["count"] != now[name]["count"] or _gap([column["mean"]], [now[name]["mean"]]) > 1e-11)
     ]
     if changed:

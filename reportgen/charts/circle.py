@@ -2,32 +2,32 @@
 
 import numpy as np
 
-from reportgen.analysis.pipeline import Analysis
 from reportgen.charts import plane
-from reportgen.charts.kit import Figure, Frame, Records, figure, layer, rounded
+from reportgen.charts.kit import Figure, Frame, figure, layer, rounded
 from reportgen.charts.label_layout import ALL_SLOTS, UNLABELLED, LabelLayout
 from reportgen.charts.plane import Plane, in_views, ramp
-from reportgen.charts.points import labels, mapped, row_values
+from reportgen.charts.points import labels, row_values
 from reportgen.charts.theme import FAINT, INK, WARM
-from reportgen.findings.naming import full_name
+from reportgen.findings.naming import shown_names
+from reportgen.model.components import mapped
 from reportgen.numerics.sampling import spaced
+from reportgen.results import Results
+from reportgen.results.variables import Supplementary
 
 _MOST_LABELS = 20
 _MOST_SUPPLEMENTARY = 10
 
 
-def circle(analysis: Analysis, rows: dict[str, Records]) -> Figure:
-    pca, shown = analysis.pca, analysis.shown
-    supplementary = np.nan_to_num(analysis.scores.supplementary_correlations[:_MOST_SUPPLEMENTARY])
+def circle(results: Results) -> Figure:
+    pca, shown = results.pca, results.shown
+    supplementary = np.nan_to_num(results[Supplementary].correlations[:_MOST_SUPPLEMENTARY])
     correlations = mapped(np.vstack([pca.correlations[shown], supplementary]))
-    names = [full_name(analysis, variable) for variable in shown.tolist()] + analysis.data.supplementary[
-        :_MOST_SUPPLEMENTARY
-    ]
+    names = shown_names(results) + results[Supplementary].names[:_MOST_SUPPLEMENTARY]
     edge = np.full(correlations.shape[1], 1.22)
     surface, tips = Plane.around(Frame(418), -edge, edge), in_views(correlations)
 
     order = plane.leading_arrows(tips[:, : len(shown)], _MOST_LABELS if len(shown) <= _MOST_LABELS else 8)
-    if analysis.axis is not None:
+    if results.solution.axis is not None:
         order = np.tile(spaced(len(shown), 10), (len(tips), 1))
     order = np.hstack([np.tile(np.arange(len(shown), len(names)), (len(tips), 1)), order])
     layout = LabelLayout(surface.frame.inner, surface.pixels(plane.along_shafts(tips[:, spaced(len(names), 30)])))
@@ -44,7 +44,7 @@ def circle(analysis: Analysis, rows: dict[str, Records]) -> Figure:
     named = [
         each | {"s": records[item]["s"], "colour": WARM if item >= len(shown) else INK} for item, each in found.items()
     ]
-    values = surface.values(analysis) | row_values(analysis)
+    values = surface.values(results) | row_values(results)
     values["sums"] = (eigenvalues / eigenvalues[0]).tolist()
     values["largest"] = [
         float(f"{each:.4g}") or 1 for each in (in_views(squares).sum(axis=2).max(axis=1) / eigenvalues[0]).tolist()

@@ -6,7 +6,6 @@ from typing import Any
 import altair as alt
 import numpy as np
 
-from reportgen.analysis.pipeline import Analysis
 from reportgen.arrays import Floats
 from reportgen.charts.kit import (
     ON_PAGE,
@@ -24,8 +23,11 @@ from reportgen.charts.kit import (
 )
 from reportgen.charts.points import group_colours
 from reportgen.charts.theme import ACCENT, GRID, INK, MUTED, WARM, WIDTH, cut_to_fit, text_width
-from reportgen.findings.naming import full_name
-from reportgen.findings.titles import most_grouped, skewed
+from reportgen.findings.naming import shown_names
+from reportgen.findings.titles import binned, skewed
+from reportgen.results import Results
+from reportgen.results.groups import Groups
+from reportgen.results.variables import Distributions
 from reportgen.wording import listed, number
 
 _FADE = "isolated < 0 || isolated == datum.g ? 1 : 0.15"
@@ -33,13 +35,13 @@ _HEAD, _FOOT, _ROW = 22, 28, 15
 
 
 class _Panels:
-    def __init__(self, analysis: Analysis, left: float) -> None:
-        self.analysis, self.left = analysis, left
-        self.body = max(_ROW * len(analysis.distributions.counts), 40)
-        self._height, count = _HEAD + self.body + _FOOT, len(analysis.shown)
+    def __init__(self, results: Results, left: float) -> None:
+        self.results, self.left, self.bins = results, left, binned(results)
+        self.body = max(_ROW * len(self.bins.counts), 40)
+        self._height, count = _HEAD + self.body + _FOOT, len(results.shown)
         size = int(np.clip(600 // self._height, 2, 6))
         # The variables that the two titles name must be on the opening page.
-        order = list(dict.fromkeys([*most_grouped(analysis), *skewed(analysis)[:2], *range(count)]))
+        order = list(dict.fromkeys([*results[Groups].most_different, *skewed(results)[:2], *range(count)]))
         self._pages = [sorted(order[start : start + size]) for start in range(0, count, size)]
 
     def __iter__(self) -> Iterator[tuple[int, int, int]]:
@@ -48,15 +50,15 @@ class _Panels:
             yield from ((variable, page, at * self._height + _HEAD) for at, variable in enumerate(variables))
 
     def _name(self, variable: int) -> str:
-        return full_name(self.analysis, int(self.analysis.shown[variable]))
+        return shown_names(self.results)[variable]
 
     def x(self, variable: int, values: Floats) -> list[float]:
-        low, high = self.analysis.distributions.low[variable], self.analysis.distributions.high[variable]
+        low, high = self.bins.low[variable], self.bins.high[variable]
         share = np.clip((values - low) / (high - low), -0.02, 1.02)
         return list((self.left + share * (WIDTH - 22 - self.left)).round(1).tolist())
 
     def figure(self, layers: list[alt.Chart], data: dict[str, Records], more_notes: Records) -> Figure:
-        texts, grid, spans = list(more_notes), [], self.analysis.distributions
+        texts, grid, spans = list(more_notes), [], self.bins
         for variable, page, top in self:
             name, strays = self._name(variable), self._strays(variable)
             title = cut_to_fit(name, WIDTH - 10 - text_width(strays), bold=True)
@@ -78,19 +80,19 @@ class _Panels:
 
     def _strays(self, variable: int) -> str:
         """Names the extremes that lie outside the binned range."""
-        spans, spread = self.analysis.distributions, self.analysis.prepared.spread
-        low, high = (float(ends[self.analysis.shown[variable]]) for ends in (spread.low, spread.high))
-        beyond = [number(end) for end in (low, high) if not spans.low[variable] <= end <= spans.high[variable]]
-        return f"reaches {listed(beyond)}" if beyond and not self.analysis.options.no_rows else ""
+        if Distributions not in self.results:
+            return ""
+        spread = self.results[Distributions].spread
+        ends = float(spread.low[variable]), float(spread.high[variable])
+        beyond = [number(end) for end in ends if not self.bins.low[variable] <= end <= self.bins.high[variable]]
+        return f"reaches {listed(beyond)}" if beyond else ""
 
 
-def boxplots(analysis: Analysis, rows: dict[str, Records]) -> Figure | None:
-    if analysis.options.no_rows:
-        return None
-    figures, colours = analysis.distributions.boxes, group_colours(analysis)
-    names = [*analysis.pooling.names, "(no group)" if analysis.pooling.names else ""][: len(figures)]
+def boxplots(results: Results) -> Figure:
+    figures, colours, groups = results[Distributions].boxes, group_colours(results), results[Groups].shown
+    names = [*(group.name for group in groups), "(no group)" if groups else ""][: len(figures)]
     short = [cut_to_fit(name, 96) for name in names]
-    panels = _Panels(analysis, max(map(text_width, short)) + 16)
+    panels = _Panels(results, max(map(text_width, short)) + 16)
     boxes, texts, step = [], [], panels.body / len(figures)
     for variable, page, top in panels:
         for group, name in enumerate(names):
@@ -112,9 +114,9 @@ def boxplots(analysis: Analysis, rows: dict[str, Records]) -> Figure | None:
     return panels.figure(layers, {"boxes": boxes}, texts)
 
 
-def histograms(analysis: Analysis, rows: dict[str, Records]) -> Figure:
-    counts, panels = analysis.distributions.counts, _Panels(analysis, 22)
-    colours = [ACCENT] if analysis.options.no_rows else group_colours(analysis)
+def histograms(results: Results) -> Figure:
+    counts, panels = binned(results).counts, _Panels(results, 22)
+    colours = group_colours(results) if Distributions in results else [ACCENT]
     width = (WIDTH - 44) / (counts.shape[2] - 2)
     lefts = np.concatenate([[8], 22 + width * np.arange(counts.shape[2] - 2), [WIDTH - 16]]).round(1)
     tops = counts.cumsum(axis=0)

@@ -5,31 +5,32 @@ from typing import Any
 import altair as alt
 import numpy as np
 
-from reportgen.analysis.pipeline import Analysis
 from reportgen.charts.kit import Figure, Frame, Records, expr, figure, layer, name_labels, rounded
 from reportgen.charts.theme import DIVERGING, INK, WIDTH, text_width
-from reportgen.findings.naming import full_name
+from reportgen.findings.naming import shown_names
+from reportgen.results import Results
+from reportgen.results.variables import Correlations
 
 _PRINTED_UP_TO = 20  # variables whose values are written in the cells
 
 
-def heatmap(analysis: Analysis, rows: dict[str, Records]) -> Figure:
-    found, count = analysis.correlations, len(analysis.shown)
-    full_names = [full_name(analysis, variable) for variable in analysis.shown.tolist()]
+def heatmap(results: Results) -> Figure:
+    found, count = results[Correlations], len(results.shown)
+    full_names = shown_names(results)
     names: Records = [name | {"i": i} for i, name in enumerate(name_labels(full_names, 170))]
     room = max(text_width(name["text"]) for name in names) + 8
     printed = count <= _PRINTED_UP_TO
     cell = int(np.clip((WIDTH - room) / (count - 1), 31 if printed else 14, 64))
     first, second = np.triu_indices(count, 1)
     # Rounded once, to the digits that are printed, so that cells agree with the tables.
-    columns = (rounded(matrix[first, second], 1, 2) for matrix in (found.pearson, found.spearman, found.pairs.count))
+    columns = (rounded(matrix[first, second], 1, 2) for matrix in (found.pearson, found.spearman))
     cells = [
-        {"a": a, "b": b, "r": [pearson, spearman], "n": int(n)}
-        for a, b, pearson, spearman, n in zip(first.tolist(), second.tolist(), *columns, strict=True)
+        {"a": a, "b": b, "r": [pearson, spearman], "n": int(found.pairs[a, b])}
+        for a, b, pearson, spearman in zip(first.tolist(), second.tolist(), *columns, strict=True)
     ]
     values = {
         "method": 0,
-        "inFileOrder": int(analysis.axis is not None),
+        "inFileOrder": int(results.solution.axis is not None),
         "places": [np.argsort(found.order).tolist(), list(range(count))],
         "names": full_names,
     }
@@ -48,7 +49,7 @@ def heatmap(analysis: Analysis, rows: dict[str, Records]) -> Figure:
         field="shade",
         type="quantitative",
         legend=None,
-        scale=alt.Scale(domain=[-1, -0.5, 0, 0.5, 1], range=DIVERGING, interpolate="rgb"),
+        scale={"domain": [-1, -0.5, 0, 0.5, 1], "range": DIVERGING, "interpolate": "rgb"},
     )
     layers = [
         layer(

@@ -47,7 +47,8 @@ class Figure:
     params: Records
     frame: Frame
     data: dict[str, Records]
-    facts: dict[str, Any] = field(default_factory=dict)  # for its caption and controls
+    facts: dict[str, Any]  # for its caption and controls
+    opening: dict[str, Records] = field(default_factory=dict)  # smaller data that draws the first view alike
 
     def _settings(self) -> dict[str, Any]:
         frame = self.frame
@@ -65,6 +66,11 @@ class Figure:
         layers = [each.to_dict(validate=False, context={"top_level": False}) for each in self.layers]
         return {"$schema": alt.SCHEMA_URL, "layer": layers, **self._settings()}
 
+    def still(self, spec: dict[str, Any]) -> dict[str, Any]:
+        """The `spec` with just the data and parameters that a static drawing needs."""
+        params = [param | {"value": False} if param["name"] == "tips" else param for param in self.params]
+        return spec | {"params": params, "datasets": self.data | self.opening}
+
     def chart(self) -> alt.LayerChart:
         """The same figure with its data, for users to show and change."""
         settings = self._settings()
@@ -72,8 +78,8 @@ class Figure:
         return alt.LayerChart(layer=self.layers, datasets=self.data, **settings)
 
 
-def expr(expression: str) -> alt.ExprRef:
-    return alt.ExprRef(expr=expression)
+def expr(expression: str) -> dict[str, str]:
+    return {"expr": expression}
 
 
 def layer(
@@ -87,18 +93,16 @@ def layer(
     **style: Any,
 ) -> alt.Chart:
     """One mark for each record that passes `where`, after `spread` has unrolled lists and `let` has added fields."""
-    steps: list[Any] = [alt.FilterTransform(filter=where)] if where else []
-    steps += [alt.FlattenTransform(flatten=list(spread))] if spread else []
-    steps += [alt.CalculateTransform(calculate=value, **{"as": name}) for name, value in (let or {}).items()]
+    # Plain dicts, which Altair takes as they are. It would check each of its own objects against the whole schema.
+    steps: list[Any] = [{"filter": where}] if where else []
+    steps += [{"flatten": list(spread)}] if spread else []
+    steps += [{"calculate": value, "as": name} for name, value in (let or {}).items()]
     if mark == "rule":
         # Vega-Lite draws no rule unless its position is an encoding.
         encode = {channel: {"value": style.pop(channel)} for channel in ("x", "y", "x2", "y2") if channel in style}
-    return alt.Chart(
-        data=alt.NamedData(name=data),
-        mark=alt.MarkDef(type=mark, aria=False, **style),
-        encoding=alt.FacetedEncoding(**(encode or {})),
-        transform=steps or alt.Undefined,
-    )
+    named: Any = {"name": data}
+    drawn: Any = {"type": mark, "aria": False} | style
+    return alt.Chart(named, alt.FacetedEncoding(**(encode or {})), drawn, transform=steps or alt.Undefined)
 
 
 def note(x: float, y: float, text: str, align: str = "left", ink: str = INK, **more: Any) -> dict[str, Any]:
@@ -140,8 +144,8 @@ def axes(
     """The encoding of the fields `x` and `y`. One layer has it, and the others use `placed`."""
 
     def channel(domain: Any, axis: Mapping[str, Any]) -> dict[str, Any]:
-        scale = alt.Scale(type=kind, domain=domain, nice=False, zero=False)
-        return {"type": "quantitative", "scale": scale, "axis": alt.Axis(**axis)}
+        scale = {"type": kind, "domain": domain, "nice": False, "zero": False}
+        return {"type": "quantitative", "scale": scale, "axis": axis}
 
     return {"x": alt.X(field="x", **channel(x_domain, x_axis)), "y": alt.Y(field="y", **channel(y_domain, y_axis))}
 

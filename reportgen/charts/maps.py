@@ -1,53 +1,55 @@
 """The two maps of the rows: the biplot, which adds the variables as arrows, and the rows map."""
 
+from dataclasses import replace
 from typing import Any
 
 import altair as alt
 import numpy as np
 
-from reportgen.analysis.pipeline import Analysis
-from reportgen.analysis.rows.groups import FEWEST_SHOWN
 from reportgen.arrays import Floats, Ints
 from reportgen.charts import plane
 from reportgen.charts.kit import Figure, Frame, Records, expr, figure, layer, rounded, written
 from reportgen.charts.label_layout import ALL_SLOTS, NEAR_SLOTS, LabelLayout
 from reportgen.charts.plane import Plane, in_views, ramp
-from reportgen.charts.points import GROUP_COLOUR, dots, group_colours, labels, mapped, row_values
+from reportgen.charts.points import GROUP_COLOUR, dots, group_colours, labels, row_values, score_records
 from reportgen.charts.theme import COLOURS, INK, MUTED, RAMP, TEXT_COLOURS
-from reportgen.findings.naming import full_name
+from reportgen.findings.naming import shown_names
+from reportgen.model.components import mapped
 from reportgen.numerics.sampling import spaced
+from reportgen.results import Results
+from reportgen.results.groups import Groups
+from reportgen.results.rows import DENSITY_REACH, Density, Rows
+from reportgen.results.variables import Distributions
 
 BY_GROUP, BY_CONTRIBUTION = -2, -1  # values of the parameter `colour`; from 0 up it is a variable
 _MOST_ARROWS = 12
 _FEWEST_FOR_ELLIPSE = 4
 _ELLIPSE = float(np.sqrt(-2 * np.log(0.05)))  # deviations that hold 95% of a bivariate normal
-_PRIVATE_REACH = 3.0
 
 
-def biplot(analysis: Analysis, rows: dict[str, Records]) -> Figure:
-    return _map(analysis, rows, with_arrows=True)
+def biplot(results: Results) -> Figure:
+    return _map(results, with_arrows=True)
 
 
-def rows_map(analysis: Analysis, rows: dict[str, Records]) -> Figure:
-    return _map(analysis, rows, with_arrows=False)
+def rows_map(results: Results) -> Figure:
+    return _map(results, with_arrows=False)
 
 
-def _map(analysis: Analysis, rows: dict[str, Records], with_arrows: bool) -> Figure:
-    private, page = analysis.options.no_rows, analysis.scores.page
-    scores = mapped(page.scores[page.used])
-    deviation = mapped(np.sqrt(analysis.pca.eigenvalues[: analysis.pca.components]))
-    groups, group_centres, group_reach = _groups(analysis)
-    extent = np.array([-deviation, deviation]) * _PRIVATE_REACH if private else scores
+def _map(results: Results, with_arrows: bool) -> Figure:
+    rows, deviation = results.get(Rows), mapped(results.pca.deviations)
+    scores = mapped(rows.kept.scores[rows.kept.used]) if rows else np.empty((0, len(deviation)))
+    groups, group_centres, group_reach = _groups(results)
+    extent = scores if rows else np.array([-deviation, deviation]) * DENSITY_REACH
     surface = _surface(np.vstack([extent, group_centres - group_reach, group_centres + group_reach]), with_arrows)
 
     points = in_views(scores)
-    obstacles = points[:, spaced(0 if private else len(scores), 150)]
-    values = surface.values(analysis) | row_values(analysis) | {"isolated": -1}
+    obstacles = points[:, spaced(len(scores), 150)]
+    values = surface.values(results) | row_values(results) | {"isolated": -1}
     data: dict[str, Records] = {"groups": groups} if groups else {}
     names: Records = []
     if with_arrows:
-        loadings = mapped(analysis.pca.loadings[analysis.shown])
-        drawn = _arrows_to_draw(analysis, in_views(loadings))
+        loadings = mapped(results.pca.loadings[results.shown])
+        drawn = _arrows_to_draw(results, in_views(loadings))
         stretch = _stretch(surface, np.take_along_axis(in_views(loadings), drawn[:, :, None], 1))
         tips = in_views(loadings) * stretch[:, None, None]
         obstacles = np.concatenate(
@@ -56,25 +58,23 @@ def _map(analysis: Analysis, rows: dict[str, Records], with_arrows: bool) -> Fig
         values["stretches"] = stretch.tolist()
     layout = LabelLayout(surface.frame.inner, surface.pixels(obstacles))
     if with_arrows:
-        variables = [full_name(analysis, variable) for variable in analysis.shown.tolist()]
         found = plane.label_items(
-            layout, surface.pixels(tips), variables, drawn, ALL_SLOTS, outward=plane.directions(tips)
+            layout, surface.pixels(tips), shown_names(results), drawn, ALL_SLOTS, outward=plane.directions(tips)
         )
         coordinates = rounded(loadings, deviation)
         data["arrows"] = [each | {"s": coordinates[item], "colour": INK, "arrow": True} for item, each in found.items()]
         names += data["arrows"]
     if groups:
         names += _group_labels(groups, layout, surface)
-    if not private:
-        names += _row_labels(analysis, rows["scores"], layout, surface, points, with_arrows)
-
-    layers = [_ellipses()] if groups else []
-    if private:
-        data["bins"], cells = _density(analysis, deviation, values)
-        layers.insert(0, cells)
+    layers, opening = [_ellipses()] if groups else [], {}
+    if rows:
+        data["scores"] = score_records(results)
+        opening["scores"] = [{"s": each["s"][:2], "g": each["g"], "gaps": each["gaps"]} for each in data["scores"]]
+        names += _row_labels(results, data["scores"], layout, surface, points, with_arrows)
+        layers.append(_dots(results, values, points, with_arrows))
     else:
-        data["scores"] = rows["scores"]
-        layers.append(_dots(analysis, values, points, with_arrows))
+        data["bins"], cells = _density(results[Density], values)
+        layers.insert(0, cells)
     if with_arrows:
         tip = f"datum.tip + '\\nLoadings ' + {written('datum.s[cx]')} + ', ' + {written('datum.s[cy]')}"
         note = expr(f"'Arrows: loadings × ' + {written('stretches[view]')}")
@@ -86,18 +86,10 @@ def _map(analysis: Analysis, rows: dict[str, Records], with_arrows: bool) -> Fig
     scale = " * (datum.arrow ? stretches[view] : 1)" if with_arrows else ""
     x, y = (f"datum.rim ? datum.rim[view][{at}] : datum.s[{axis}]{scale}" for at, axis in enumerate(("cx", "cy")))
     layers.append(labels(x, y, "view"))
-    return figure(
-        surface.frame,
-        layers,
-        data | {"labels": names},
-        values,
-        surface.derived(),
-        plane.TITLES,
-        components=len(deviation),
-        colour=values.get("colour"),
-        ellipses=bool(groups),
-        arrows=drawn.shape[1] if with_arrows else 0,
-    )
+    facts = {"components": len(deviation), "colour": values.get("colour"), "ellipses": bool(groups)}
+    facts["arrows"] = drawn.shape[1] if with_arrows else 0
+    made = figure(surface.frame, layers, data | {"labels": names}, values, surface.derived(), plane.TITLES, **facts)
+    return replace(made, opening=opening)
 
 
 def _surface(extent: Floats, with_arrows: bool) -> Plane:
@@ -110,25 +102,25 @@ def _surface(extent: Floats, with_arrows: bool) -> Plane:
     return Plane.around(Frame(round(364 * shape) + 60, top=18), low - margin, high + margin)
 
 
-def _groups(analysis: Analysis) -> tuple[Records, Floats, Floats]:
+def _groups(results: Results) -> tuple[Records, Floats, Floats]:
     """The groups that get an ellipse, with their centres and how far the ellipses reach along each component."""
-    pooling, colours = analysis.pooling, group_colours(analysis)
-    count = mapped(analysis.pca.eigenvectors[:1]).shape[1]
+    shown, colours = results[Groups].shown, group_colours(results)
+    count = mapped(results.pca.eigenvectors[:1]).shape[1]
     records, centres, reaches = [], [], []
-    for group, moments in enumerate(analysis.scores.group_scores[: len(pooling.names) - bool(pooling.pooled)]):
-        if moments.count >= _FEWEST_FOR_ELLIPSE and len(pooling.names) > 1:
+    for group, each in enumerate(shown):
+        if (moments := each.scores).count >= _FEWEST_FOR_ELLIPSE and len(shown) > 1 and not each.pooled:
             covariance = np.pad(moments.covariance, (0, count - len(moments.mean)))
             size = np.sqrt(np.diag(covariance))
             centres.append(mapped(moments.mean))
             reaches.append(_ELLIPSE * size)
             records.append(
                 plane.ring()[0]
-                | {"g": group, "name": pooling.names[group], "ink": TEXT_COLOURS[COLOURS.index(colours[group])]}
+                | {"g": group, "name": each.name, "ink": TEXT_COLOURS[COLOURS.index(colours[group])]}
                 | {"s": rounded(centres[-1], size), "reach": rounded(reaches[-1], size)}
                 | {"r": rounded(covariance / np.maximum(np.outer(size, size), 1e-300), 1, 3)}
             )
     # A small group's ellipse may be huge, and is cut off rather than allowed to squash the points.
-    most = 3 * mapped(np.sqrt(analysis.pca.eigenvalues[: analysis.pca.components]))
+    most = 3 * mapped(results.pca.deviations)
     return records, np.array(centres).reshape(-1, count), np.minimum(np.array(reaches).reshape(-1, count), most)
 
 
@@ -161,15 +153,15 @@ def _ellipses() -> alt.Chart:
     )
 
 
-def _arrows_to_draw(analysis: Analysis, tips: Floats) -> Ints:
-    if analysis.axis is not None:
+def _arrows_to_draw(results: Results, tips: Floats) -> Ints:
+    if results.solution.axis is not None:
         # Neighbouring wavelengths point the same way, so the longest would all be one arrow.
         return np.tile(spaced(tips.shape[1], 8), (len(tips), 1))
-    if len(analysis.shown) < len(analysis.variables):
+    if len(results.shown) < len(results.variables):
         # A handful out of thousands can only hint at the directions, and the rows matter more.
         return plane.leading_arrows(tips, 4)
     # Names are what crowds a biplot, so long ones mean fewer arrows.
-    letters = sum(len(analysis.variables[variable]) for variable in analysis.shown[: _MOST_ARROWS + 1].tolist())
+    letters = sum(len(results.variables[variable]) for variable in results.shown[: _MOST_ARROWS + 1].tolist())
     return plane.leading_arrows(tips, _MOST_ARROWS if tips.shape[1] <= _MOST_ARROWS and letters <= 130 else 7)
 
 
@@ -181,9 +173,9 @@ def _stretch(surface: Plane, tips: Floats) -> Floats:
 
 
 def _row_labels(
-    analysis: Analysis, records: Records, layout: LabelLayout, surface: Plane, points: Floats, with_arrows: bool
+    results: Results, records: Records, layout: LabelLayout, surface: Plane, points: Floats, with_arrows: bool
 ) -> Records:
-    most = _most_row_labels(analysis, len(records), any(record["label"] for record in records), with_arrows)
+    most = _most_row_labels(results, len(records), any(record["label"] for record in records), with_arrows)
     if not most:
         return []
     names = [record["label"] or f"row {record['row']}" for record in records]
@@ -191,7 +183,7 @@ def _row_labels(
     return [each | {"s": records[item]["s"], "i": records[item]["i"], "colour": MUTED} for item, each in found.items()]
 
 
-def _most_row_labels(analysis: Analysis, rows: int, named: bool, with_arrows: bool) -> int:
+def _most_row_labels(results: Results, rows: int, named: bool, with_arrows: bool) -> int:
     """The biplot leaves most of its room to the names of variables and groups."""
     if not named:
         return 0 if with_arrows else 4
@@ -199,19 +191,19 @@ def _most_row_labels(analysis: Analysis, rows: int, named: bool, with_arrows: bo
         return 50 if rows <= 60 else 22
     if rows <= 12:
         return rows
-    if analysis.pooling.names:
+    if results[Groups].shown:
         return 4 if rows <= 60 else 0
     return 8
 
 
-def _dots(analysis: Analysis, values: dict[str, Any], points: Floats, with_arrows: bool) -> alt.Chart:
-    spans = analysis.distributions
+def _dots(results: Results, values: dict[str, Any], points: Floats, with_arrows: bool) -> alt.Chart:
+    spans = results[Distributions].histograms
     values |= {
         "colour": BY_GROUP if with_arrows else BY_CONTRIBUTION,
         "lows": spans.low.tolist(),
         "spans": (spans.high - spans.low).tolist(),
         "farthest": [float(f"{each:.4g}") or 1 for each in (points**2).sum(axis=2).max(axis=1).tolist()],
-        "sums": mapped(analysis.pca.eigenvalues[: analysis.pca.components] * (analysis.pca.rows - 1)).tolist(),
+        "sums": mapped(results.pca.eigenvalues[: results.pca.components] * (results.pca.rows - 1)).tolist(),
     }
     by_variable = f"isValid(datum.v[colour]) ? {ramp('(datum.v[colour] - lows[colour]) / spans[colour]')} : '#d5d9dd'"
     by_contribution = ramp("sqrt(datum.far / farthest[view])")
@@ -224,21 +216,14 @@ def _dots(analysis: Analysis, values: dict[str, Any], points: Floats, with_arrow
         "', cos² ' + format(datum.d ? min(datum.far / datum.d, 1) : 0, '.2f')"
     )
     fields = {"x": "datum.s[cx]", "y": "datum.s[cy]", "far": "datum.x * datum.x + datum.y * datum.y"}
-    return dots(analysis, "scores", colour, tip, f"colour == {BY_GROUP}", let=fields, encode=Plane.axes())
+    return dots(results, "scores", colour, tip, f"colour == {BY_GROUP}", let=fields, encode=Plane.axes())
 
 
-def _density(analysis: Analysis, deviation: Floats, values: dict[str, Any]) -> tuple[Records, alt.Chart]:
-    """Counts on a grid that is set by the deviations alone. Bins of only a few rows are left out."""
-    scores = mapped(analysis.fit.scores[:, : analysis.pca.components])
-    side = int(np.clip(np.sqrt(len(scores) / 3), 3, 16))
-    side -= side == 4
-    step = 2 * _PRIVATE_REACH * np.where(deviation > 0, deviation, deviation[0] / 20) / side
-    cell = in_views(np.floor(scores / step + side / 2)).astype(np.int64)
-    flat = np.where(((cell >= 0) & (cell < side)).all(axis=2), cell[..., 0] * side + cell[..., 1], side**2)
-    counts = np.array([np.bincount(view, minlength=side**2 + 1)[:-1] for view in flat])
-    counts[counts < FEWEST_SHOWN] = 0
+def _density(density: Density, values: dict[str, Any]) -> tuple[Records, alt.Chart]:
+    views, side = plane.views_of(len(density.steps)), density.counts.shape[-1]
+    counts = density.counts[views[:, 0], views[:, 1]].reshape(len(views), -1)
     values |= {
-        "steps": step.tolist(),
+        "steps": density.steps.tolist(),
         "fullest": np.maximum(counts.max(axis=1), 1).tolist(),
         "ramp": ["#e3eef4", *RAMP[:4]],
     }

@@ -1,22 +1,23 @@
 """T² against Q, with their limits."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from reportgen.analysis.pipeline import Analysis
-from reportgen.charts.kit import Figure, Frame, Records, axes, figure, layer, pixels, written
+from reportgen.charts.kit import Figure, Frame, axes, figure, layer, pixels, written
 from reportgen.charts.label_layout import NEAR_SLOTS, LabelLayout
 from reportgen.charts.plane import label_items
-from reportgen.charts.points import dots, labels, row_values
+from reportgen.charts.points import dots, labels, row_values, score_records
 from reportgen.charts.theme import ACCENT, INK, MUTED, WARM
 from reportgen.numerics.sampling import spaced
+from reportgen.results import Results
+from reportgen.results.rows import Rows
 
 _FRAME = Frame(350, left=58, top=20, right=14)
 
 
-def outliers(analysis: Analysis, rows: dict[str, Records]) -> Figure | None:
-    if analysis.options.no_rows:
-        return None
-    limits, records, page = analysis.fit.model.limits, rows["scores"], analysis.scores.page
+def outliers(results: Results) -> Figure:
+    limits, records, page = results.solution.model.limits, score_records(results), results[Rows].kept
     # With nothing left over for Q, the row number spreads the points out instead.
     up = "q" if limits.q else "row"
     points = np.array([(record["t2"], record[up]) for record in records], float)
@@ -43,7 +44,7 @@ def outliers(analysis: Analysis, rows: dict[str, Records]) -> Figure | None:
     layers = [
         layer("limits", "rule", color=WARM, strokeDash=[4, 3], **pixels(x="x", x2="x2", y="y", y2="y2")),
         dots(
-            analysis,
+            results,
             "scores",
             f"({beyond} ? '{WARM}' : '{ACCENT}')",
             tip,
@@ -55,6 +56,6 @@ def outliers(analysis: Analysis, rows: dict[str, Records]) -> Figure | None:
         labels("datum.x", "datum.y", "0"),
     ]
     titles = ("'T²: how far along the pattern'", "'Q: how far off the pattern'" if limits.q else "'Row'")
-    return figure(
-        _FRAME, layers, {"scores": records, "limits": lines, "labels": named}, row_values(analysis), titles=titles
-    )
+    data = {"scores": records, "limits": lines, "labels": named}
+    opening = [{key: record[key] for key in ("t2", "q", "row", "gaps")} for record in records]
+    return replace(figure(_FRAME, layers, data, row_values(results), titles=titles), opening={"scores": opening})

@@ -1,15 +1,13 @@
 """The pair explorer. Every line and r is fitted beforehand; the chart only looks them up."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from reportgen.analysis.pipeline import Analysis
-from reportgen.analysis.variables.straightening import Form
 from reportgen.charts.kit import (
     Figure,
     Frame,
-    Records,
     axes,
     expr,
     figure,
@@ -20,23 +18,24 @@ from reportgen.charts.kit import (
     tick_labels,
     written,
 )
-from reportgen.charts.points import GROUP_COLOUR, dots, row_values
+from reportgen.charts.points import GROUP_COLOUR, dots, places_as_read, row_values, value_records
 from reportgen.charts.theme import INK, cut_to_fit
-from reportgen.findings.naming import full_name
-from reportgen.findings.titles import strongest_pair
+from reportgen.findings.naming import shown_names
+from reportgen.model.preprocessing.transforms import Transform
+from reportgen.results import Results
+from reportgen.results.rows import Rows
+from reportgen.results.variables import Correlations, Distributions, PairLines
 from reportgen.wording import fixed
 
 _FRAME = Frame(380, left=62, top=28, right=14)
 
 
-def pair(analysis: Analysis, rows: dict[str, Records]) -> Figure | None:
-    if analysis.options.no_rows:
-        return None
-    lines, count = analysis.forms, len(analysis.shown)
-    forms = [_form(analysis, form) for form in lines.forms]
+def pair(results: Results) -> Figure:
+    lines, count = results[PairLines], len(results.shown)
+    forms = [_form(results, *form) for form in lines.forms]
     choices = [[variable] for variable in range(count)]
-    for position, form in enumerate(lines.forms[count:], count):
-        choices[form.variable].append(position)
+    for position, (variable, _) in enumerate(lines.forms[count:], count):
+        choices[variable].append(position)
     low, high = np.array([form["domain"] for form in forms]).T
     middle, span = (low + high) / 2, high - low
     # A line is stored by its height at the middle of the axis, which a few digits can hold and an intercept's cannot.
@@ -48,12 +47,13 @@ def pair(analysis: Analysis, rows: dict[str, Records]) -> Figure | None:
         {"f": f, "r": r, "slope": slope, "height": height, "middle": at}
         for f, (r, slope, height, at) in enumerate(table)
     ]
-    for variable, counts in enumerate(analysis.correlations.pairs.count.astype(int).tolist()):
+    for variable, counts in enumerate(results[Correlations].pairs.tolist()):
         for position in choices[variable]:
             fits[position]["n"] = counts
 
-    first, second = strongest_pair(analysis)
-    values = row_values(analysis) | {"vx": first, "vy": second, "kx": 0, "ky": 0, "forms": forms, "choices": choices}
+    first, second = results[Correlations].strongest
+    values = row_values(results) | {"vx": first, "vy": second, "kx": 0, "ky": 0, "forms": forms, "choices": choices}
+    values["asRead"] = places_as_read(results)
     derived = {
         "fx": "choices[vx][kx < length(choices[vx]) ? kx : 0]",
         "fy": "choices[vy][ky < length(choices[vy]) ? ky : 0]",
@@ -83,10 +83,10 @@ def pair(analysis: Analysis, rows: dict[str, Records]) -> Figure | None:
     )
     layers = [
         dots(
-            analysis,
+            results,
             "values",
             GROUP_COLOUR,
-            "format(datum.v[vx], ',') + ', ' + format(datum.v[vy], ',')",
+            " + ', ' + ".join(f"format(datum.v[asRead[{axis}]], ',.15~r')" for axis in ("vx", "vy")),
             "true",
             where="isValid(datum.v[vx]) && isValid(datum.v[vy])",
             let={"x": shaped("formX", "datum.v[vx]"), "y": shaped("formY", "datum.v[vy]")},
@@ -113,17 +113,18 @@ def pair(analysis: Analysis, rows: dict[str, Records]) -> Figure | None:
             align="right",
         ),
     ]
-    data = {"values": rows["values"], "fits": fits}
-    return figure(_FRAME, layers, data, values, derived, ("formX.title", "formY.title"), x=first, y=second)
+    data = {"values": value_records(results), "fits": fits}
+    points = [{"g": row["g"], "v": {first: row["v"][first], second: row["v"][second]}} for row in data["values"]]
+    made = figure(_FRAME, layers, data, values, derived, ("formX.title", "formY.title"), x=first, y=second)
+    return replace(made, opening={"values": points, "fits": [fits[first]]})
 
 
-def _form(analysis: Analysis, form: Form) -> dict[str, Any]:
-    cells, spread = analysis.page_values[:, form.variable], analysis.prepared.spread
+def _form(results: Results, variable: int, transform: Transform | None) -> dict[str, Any]:
+    cells, spread = results[Rows].values[:, variable], results[Distributions].spread
     low, high = float(np.fmin.reduce(cells)), float(np.fmax.reduce(cells))
-    variable, transform = int(analysis.shown[form.variable]), form.transform
     if not high > low:
         low, high = float(spread.low[variable]), float(spread.high[variable])
-    ticks, name = round_ticks(low, high), full_name(analysis, variable)
+    ticks, name = round_ticks(low, high), shown_names(results)[variable]
     described: dict[str, Any]
     if transform is None:
         described = {"title": cut_to_fit(name, 300), "power": None, "of": "", "end": ""}

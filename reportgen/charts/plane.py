@@ -6,13 +6,12 @@ from typing import Any
 import altair as alt
 import numpy as np
 
-from reportgen.analysis.pipeline import Analysis
 from reportgen.arrays import Floats, Ints
 from reportgen.charts.kit import Frame, Records, axes, expr, layer, placed, rounded
 from reportgen.charts.label_layout import HIDDEN, LabelLayout, encoded
-from reportgen.charts.points import mapped
 from reportgen.charts.theme import FAINT, FONT_SIZE, GRID, LABEL_SIZE, RAMP, cut_to_fit, text_width
-from reportgen.findings.naming import component
+from reportgen.model.components import mapped
+from reportgen.results import Results
 from reportgen.wording import percent
 
 TITLES = ("axisTitles[cx]", "axisTitles[cy]")
@@ -56,14 +55,16 @@ class Plane:
         offset = (points - self.centre[:, None]) / self.unit[:, None, None] * (1, -1)
         return np.asarray(offset + np.array(self.frame.inner) / 2)
 
-    def values(self, analysis: Analysis) -> dict[str, Any]:
-        shares = mapped(analysis.pca.shares[: analysis.pca.components])
+    def values(self, results: Results) -> dict[str, Any]:
+        shares = mapped(results.pca.shares[: results.pca.components])
         return {
             "cx": 0,
             "cy": 1,
             "zoom": [1, 0, 0],  # the factor, and the shift in half-frames
             "frames": rounded(np.hstack([self.centre, self.reach]), self.unit[:, None], 2),
-            "axisTitles": [f"{component(index)} ({percent(share, 1)})" for index, share in enumerate(shares.tolist())],
+            "axisTitles": [
+                f"{results.pca.name(index)} ({percent(share, 1)})" for index, share in enumerate(shares.tolist())
+            ],
             "ramp": RAMP,
         }
 

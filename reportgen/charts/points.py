@@ -5,66 +5,84 @@ from typing import Any
 import altair as alt
 import numpy as np
 
-from reportgen.analysis.pipeline import Analysis
-from reportgen.arrays import Floats
+from reportgen.arrays import nested
 from reportgen.charts.kit import Records, expr, layer, rounded
 from reportgen.charts.label_layout import SLOT_VALUES
 from reportgen.charts.theme import ACCENT, COLOURS, FAINT, LABEL_SIZE, SHAPES
-from reportgen.model.components import SHOWN_COMPONENTS
+from reportgen.findings.naming import cause_text
+from reportgen.model.components import mapped
+from reportgen.results import Results, once
+from reportgen.results.groups import Groups
+from reportgen.results.rows import Outliers, Rows
+from reportgen.results.variables import Distributions
 
 GROUP_COLOUR = "colours[datum.g + 1]"
-ROW_NAME = "(datum.label ? datum.label + ' (row ' + datum.row + ')' : 'Row ' + datum.row) + groupNotes[datum.g + 1]"
+ROW_NAME = "(datum.label ? datum.label + ' (row ' + datum.row + ')' : 'Row ' + datum.row) + "
+ROW_NAME += "(datum.group ? '\\n' + datum.group : groupNotes[datum.g + 1])"
 FADE = "(picked && !picked[datum.i] ? 0.12 : 1)"
 
 
-def mapped(matrix: Floats) -> Floats:
-    """The components that maps offer. A table of rank one gets a second, empty one."""
-    shown = matrix[..., :SHOWN_COMPONENTS]
-    return shown if shown.shape[-1] > 1 else np.concatenate([shown, 0 * shown], axis=-1)
-
-
-def row_records(analysis: Analysis) -> dict[str, Records]:
-    """Two data sets over the same rows, so that a static chart is sent only the one that it draws."""
-    if analysis.options.no_rows:
-        return {}
-    page, limits = analysis.scores.page, analysis.fit.model.limits
-    identities = [
-        {"i": i, "row": number, "label": label, "g": group}
-        for i, (number, label, group) in enumerate(
-            zip(page.numbers.tolist(), page.labels, page.groups.tolist(), strict=True)
-        )
+@once
+def _identities(results: Results) -> Records:
+    """A row whose level is not the group that it is drawn in, such as a pooled one, carries that level."""
+    page, shown = results[Rows].kept, [*(group.name for group in results[Groups].shown), ""]
+    levels = [*(level for grouping in results.schema.groupings[:1] for level in grouping.levels), ""]
+    columns = zip(page.numbers.tolist(), page.labels, page.groups.tolist(), page.levels.tolist(), strict=True)
+    return [
+        {"i": i, "row": number, "label": label, "g": g} | ({} if levels[at] == shown[g] else {"group": levels[at]})
+        for i, (number, label, g, at) in enumerate(columns)
     ]
-    deviation = mapped(np.sqrt(analysis.pca.eigenvalues))
+
+
+@once
+def score_records(results: Results) -> Records:
+    page, pca, odd = results[Rows].kept, results.pca, results[Outliers]
+    causes = dict(zip(odd.rows.numbers.tolist() if odd.rows else [], odd.causes, strict=True))
     measures = zip(
-        rounded(mapped(page.scores), deviation[: analysis.pca.components + 1], 3),
+        rounded(mapped(page.scores), mapped(pca.deviations), 3),
         rounded(page.t2, 1, 3),
-        rounded(page.q, limits.q or 1),
-        rounded(page.distance, float(analysis.pca.eigenvalues.sum())),
+        rounded(page.q, results.solution.model.limits.q or 1),
+        rounded(page.distance, float(pca.eigenvalues.sum())),
         page.gaps.tolist(),
         strict=True,
     )
-    scores = [
-        identity | {"s": s, "t2": t2, "q": q, "d": distance, "gaps": gaps}
-        for identity, (s, t2, q, distance, gaps) in zip(identities, measures, strict=True)
+    return [
+        row
+        | {"s": s, "t2": t2, "q": q, "d": distance, "gaps": gaps}
+        | ({"why": "; ".join(map(cause_text, causes[row["row"]]))} if row["row"] in causes else {})
+        for row, (s, t2, q, distance, gaps) in zip(_identities(results), measures, strict=True)
         if t2 is not None
     ]
-    spans = analysis.distributions.high - analysis.distributions.low
-    values = rounded(analysis.page_values, spans)
-    return {"scores": scores, "values": [identity | {"v": v} for identity, v in zip(identities, values, strict=True)]}
 
 
-def group_colours(analysis: Analysis) -> list[str]:
+def places_as_read(results: Results) -> list[int]:
+    """Where each column of the row table stands in a record's `v`, which starts with the analysed values."""
+    recipe, count, names = results.solution.model.recipe, len(results.shown), results[Rows].names
+    apart = [at for at, name in enumerate(names) if at >= count or recipe.total or name in recipe.applied]
+    return [count + apart.index(at) if at in apart else at for at in range(len(names))]
+
+
+@once
+def value_records(results: Results) -> Records:
+    """Values as read are exact. Transformed ones are only drawn, so they are rounded, but never to zero."""
+    rows, places, count = results[Rows], places_as_read(results), len(results.shown)
+    cells, bins = np.empty((len(rows.kept), max(places) + 1)), results[Distributions].histograms
+    resolution = np.where(bins.low > 0, np.minimum(bins.low, bins.high - bins.low), bins.high - bins.low)
+    cells[:, :count] = np.array(rounded(rows.values, resolution), np.float64) if max(places) >= count else 0
+    cells[:, places] = rows.read
+    return [row | {"v": v} for row, v in zip(_identities(results), nested(cells), strict=True)]
+
+
+def group_colours(results: Results) -> list[str]:
     """For each shown group, and last for rows with none. The pooled group is grey."""
-    pooling = analysis.pooling
-    colours = COLOURS[: len(pooling.names)]
-    if pooling.pooled:
-        colours[-1] = COLOURS[-1]
-    return [*colours, FAINT if pooling.names else ACCENT]
+    groups = results[Groups].shown
+    colours = [COLOURS[-1 if group.pooled else at] for at, group in enumerate(groups)]
+    return [*colours, FAINT if groups else ACCENT]
 
 
-def row_values(analysis: Analysis) -> dict[str, Any]:
+def row_values(results: Results) -> dict[str, Any]:
     """The parameters that `dots` and `labels` read. `picked` is the page's one selection; `tips` can spare tooltips."""
-    names, colours = analysis.pooling.names, group_colours(analysis)
+    names, colours = [group.name for group in results[Groups].shown], group_colours(results)
     return SLOT_VALUES | {
         "picked": False,
         "tips": True,
@@ -74,12 +92,12 @@ def row_values(analysis: Analysis) -> dict[str, Any]:
     }
 
 
-def dots(analysis: Analysis, data: str, colour: str, tip: str, by_group: str, **options: Any) -> alt.Chart:
+def dots(results: Results, data: str, colour: str, tip: str, by_group: str, **options: Any) -> alt.Chart:
     """`by_group` is the condition under which shapes tell the groups apart."""
-    rows = len(analysis.scores.page)
+    rows = len(results[Rows].kept)
     size, opacity = (64, 0.9) if rows <= 30 else (34, 0.8) if rows <= 160 else (24, 0.75) if rows <= 600 else (13, 0.6)
     style: dict[str, Any] = {"fill": expr(colour), "strokeWidth": expr("null")}
-    if analysis.prepared.filled_cells and data == "scores":
+    if results.solution.filled_cells and data == "scores":
         style = {"fill": expr(f"datum.gaps ? '#fff' : {colour}"), "stroke": expr(colour), "strokeWidth": 0.9}
         tip += " + (datum.gaps ? '\\nFilled cells: ' + datum.gaps : '')"
     return layer(

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from reportgen.analysis.pipeline import Analysis
 from reportgen.charts.kit import Figure, Frame, Records, axes, expr, figure, layer, placed, round_ticks
 from reportgen.charts.theme import ACCENT, FAINT, INK, MUTED, WARM
-from reportgen.findings.naming import component
 from reportgen.model.retention.rules import MOST
+from reportgen.results import Results
+from reportgen.results.checks import Stability
 from reportgen.wording import number, percent
 
 _FRAME = Frame(290, left=52, top=20)
@@ -18,19 +18,19 @@ def _components_axis(count: int) -> dict[str, Any]:
     return {"values": ticks, "tickCount": len(ticks), "format": "d", "grid": False}
 
 
-def scree(analysis: Analysis, rows: dict[str, Records]) -> Figure:
-    pca, retention, stability = analysis.pca, analysis.retention, analysis.stability
+def scree(results: Results) -> Figure:
+    pca, retention, stability = results.pca, results.retention, results[Stability]
     count = min(pca.rank, max(_BARS, retention.kept + 2), 60)
     total, noise = float(pca.eigenvalues.sum()), retention.noise
     bars: Records = []
     for index, (value, share) in enumerate(zip(pca.eigenvalues[:count].tolist(), pca.shares.tolist(), strict=False)):
-        tip = f"{component(index)}: {percent(share, 1)} of the variance\nEigenvalue {number(value)}"
+        tip = f"{results.pca.name(index)}: {percent(share, 1)} of the variance\nEigenvalue {number(value)}"
         bars.append({"x": index + 1, "y": share, "kept": index < retention.kept, "tip": tip})
         if not stability.withheld and index < len(stability.eigenvalues):
             bars[-1] |= dict(zip(("low", "high"), (stability.eigenvalues[index] / total).tolist(), strict=True))
     tested = min(count, len(noise.line))
     line = noise.line[:tested] / total
-    if analysis.prepared.filled_cells:
+    if results.solution.filled_cells:
         for bar, value in zip(bars, noise.observed.tolist(), strict=False):
             bar["unfilled"] = max(value, 0) / total
     top = 1.06 * max(float(line.max()), *(bar[key] for bar in bars for key in ("y", "high", "unfilled") if key in bar))
@@ -75,8 +75,8 @@ def scree(analysis: Analysis, rows: dict[str, Records]) -> Figure:
     return figure(_FRAME, layers, data, titles=("'Component'", "'Share of variance'"), shown=count)
 
 
-def cumulative(analysis: Analysis, rows: dict[str, Records]) -> Figure:
-    pca, most = analysis.pca, analysis.retention.rules[MOST]
+def cumulative(results: Results) -> Figure:
+    pca, most = results.pca, results.retention.rules[MOST]
     count = min(pca.rank, max(_BARS, most + most // 5))
     totals = pca.shares.cumsum().tolist()
     steps = [

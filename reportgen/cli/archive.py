@@ -13,6 +13,7 @@ from reportgen import files
 from reportgen.cli import flags
 from reportgen.cli.terminal import progress, say
 from reportgen.errors import ReportgenError
+from reportgen.options import READING, ROWS
 from reportgen.wording import counted, listed
 
 
@@ -32,7 +33,7 @@ def extract(report: Path, tables: Path | None, force: bool) -> None:
 @click.command(short_help="Check a report against its data.")
 @click.argument("report", type=flags.PATH)
 @click.argument("data", nargs=-1, required=True, type=flags.PATH)
-@flags.picking
+@flags.about(ROWS)
 def verify(report: Path, data: tuple[Path, ...], **options: Any) -> None:
     """Check the hash of DATA, repeat the analysis of REPORT, and say what differs.
 
@@ -52,7 +53,7 @@ def verify(report: Path, data: tuple[Path, ...], **options: Any) -> None:
 @click.argument("data", nargs=-1, required=True, type=flags.PATH)
 @click.option("-o", "--output", type=flags.PATH, metavar="FILE", help="The CSV file. The default is standard output.")
 @flags.force
-@flags.reading
+@flags.about(READING)
 @flags.quiet
 def project(
     report: Path, data: tuple[Path, ...], output: Path | None, force: bool, quiet: bool, **reading: Any
@@ -65,17 +66,20 @@ def project(
     record = reportgen.load(report).record
     if output:
         files.check_target(output, [report, *data], lambda start: start.startswith(b"row,label,PC1,"), force)
-    rows = flagged = filled = 0
+    rows = scored = flagged = filled = 0
     gaps = np.zeros(len(record["pca"]["variables"]), np.int64)
     with progress(quiet) as update, files.atomic(output) if output else nullcontext(sys.stdout.buffer) as stream:
         for part in projection.project(record, data, flags.given(reading), update):
             stream.write(part.csv(with_header=not rows))
-            rows += len(part.numbers)
-            flagged += part.outlier.sum()
-            filled += (part.filled > 0).sum()
+            rows += len(part.scored)
+            scored += part.scored.sum()
+            flagged += part.columns["outlier"].sum()
+            filled += (part.columns["filled"][part.scored] > 0).sum()
             gaps += part.gaps
     if not quiet:
-        say(f"Scored {counted(rows, 'row')}: {flagged:,} outside the limits, {filled:,} with filled gaps.")
+        say(f"Scored {counted(scored, 'row')}: {flagged:,} outside the limits, {filled:,} with filled gaps.")
+        if scored < rows:
+            say(f"  Not scored: {counted(rows - scored, 'row')} with more than half the values missing.")
         if sparse := [record["pca"]["variables"][at] for at in np.flatnonzero(2 * gaps > rows)]:
             say(f"  More than half empty: {listed(sparse)}.")
         say(f"Wrote {output or 'to standard output'}")

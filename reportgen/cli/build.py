@@ -1,8 +1,7 @@
 """`reportgen build`."""
 
-from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -10,24 +9,16 @@ from reportgen import files, renderer
 from reportgen.cli import flags
 from reportgen.cli.terminal import complain, progress, say
 from reportgen.errors import OptionError, ReportgenError
-from reportgen.wording import counted, listed, shortened
-
-if TYPE_CHECKING:
-    from reportgen.study import Study
+from reportgen.options import ANALYSIS, READING, REPORT, ROWS
+from reportgen.wording import listed
 
 
 @click.command(short_help="Make a report of each data set.")
 @click.argument("data", nargs=-1, required=True, type=flags.PATH)
 @click.option("-o", "--output", metavar="PATH", help="A file, or a folder for several data sets.")
 @flags.force
-@click.option("--title", metavar="TEXT", help="The heading.")
-@click.option("--notes", type=flags.PATH, metavar="FILE", help="Your own Markdown, shown under the heading.")
-@flags.analysis
-@flags.reading
-@click.option("--no-rows", is_flag=True, help="Aggregates only: no row's values, label or scores.")
-@click.option("--static", is_flag=True, help="No scripts at all.")
-@click.option("--combine", is_flag=True, help="The files are parts of one table.")
-@click.option("--cluster", metavar="ADDRESS", help="Run the passes on this Dask scheduler.")
+@click.option("--like", type=flags.PATH, metavar="REPORT", help="Take the analysis options from an earlier report.")
+@flags.about(REPORT, ROWS, ANALYSIS, READING)
 @click.option("--open", "show", is_flag=True, help="Open the result in a browser.")
 @flags.quiet
 def build(data: tuple[Path, ...], output: str | None, force: bool, show: bool, quiet: bool, **options: Any) -> None:
@@ -75,32 +66,13 @@ def _build_one(
 ) -> None:
     from reportgen.api.building import make_report, resolve
     from reportgen.archive.packing import is_report
+    from reportgen.findings.handling import account
 
     options = resolve(keywords, job)
     # Before the work, so that a wrong -o costs no wait.
     files.check_target(target, inputs, is_report, force)
     with progress(quiet) as update:
-        report, study = make_report(job, options, update, "summaries")
+        report, results = make_report(job, options, update, "summaries")
     report.save(target, force=force)
     if not quiet:
-        say("\n".join([*_account(study), f"Wrote {target}"]))
-
-
-def _account(study: "Study") -> Iterator[str]:
-    from reportgen.findings.handling import handling
-    from reportgen.tables.schema.roles import UNUSED
-
-    analysis, names, label = study.analysis, study.table.names, study.roles.label
-    rows, total = analysis.pca.rows, study.table.stats.rows
-    of_all = f"{rows:,} of " if rows < total else ""
-    yield f"{study.name}: used {of_all}{counted(total, 'row')} and {counted(len(analysis.variables), 'variable')}."
-    group = analysis.data.groupings[0].name if analysis.data.groupings else "none"
-    yield f"  Label: {'none' if label is None else shortened(names[label], 60)}. Group: {shortened(group, 60)}."
-    unused = [
-        (name, why) for name, role, why in study.columns if role == UNUSED and name not in analysis.prepared.set_aside
-    ]
-    if unused:
-        yield f"  Left out: {listed((f'{shortened(name, 40)} ({why})' for name, why in unused[:6]), 5, len(unused))}."
-    yield from (f"  {sentence}" for sentence in handling(study))
-    held = "no rows" if study.options.no_rows else counted(len(analysis.scores.page), "row")
-    yield f"  The page holds {held}."
+        say("\n".join([*account(results), f"Wrote {target}"]))

@@ -3,10 +3,9 @@
 import shlex
 from collections.abc import Callable, Iterable
 
-from reportgen.analysis.pipeline import Analysis
-from reportgen.analysis.variables.redundancy import Redundant
 from reportgen.findings.naming import variable_name
-from reportgen.study import Study
+from reportgen.results import Results
+from reportgen.results.variables import Redundant, Suggestions
 from reportgen.wording import MINUS, number
 
 
@@ -27,18 +26,18 @@ def signed_terms(terms: Iterable[tuple[float, str]], write: Callable[[float], st
     return written
 
 
-def formula(analysis: Analysis, each: Redundant, digits: int = 3) -> str:
-    terms = [(slope, variable_name(analysis, source)) for slope, source in zip(each.slopes, each.sources, strict=True)]
+def formula(results: Results, each: Redundant, digits: int = 3) -> str:
+    terms = [(slope, variable_name(results, source)) for slope, source in zip(each.slopes, each.sources, strict=True)]
     exact = each.r2 > 1 - 1e-9
     # A constant that is lost in the variable's own spread comes from rounding.
-    if abs(each.intercept) > (1e-6 if exact else 1e-3) * analysis.prepared.spread.deviation[each.drop]:
+    if abs(each.intercept) > (1e-6 if exact else 1e-3) * results.solution.deviation[each.drop]:
         terms.append((each.intercept, ""))
     right = " ".join(signed_terms(terms, lambda size: number(size, digits)))
-    return f"{variable_name(analysis, each.drop)} {'=' if exact else '≈'} {right}"
+    return f"{variable_name(results, each.drop)} {'=' if exact else '≈'} {right}"
 
 
-def suggested_options(study: Study) -> str:
-    suggestions = study.review.suggestions
+def suggested_options(results: Results) -> str:
+    suggestions = results[Suggestions].found
     if len(suggestions) > 2:
         return "--transform auto"
     return transform_options({name: each.transform.kind for name, each in suggestions.items()})

@@ -1,13 +1,18 @@
-"""What was done to the data, in sentences. Under --no-rows they quote no cell and name no row."""
+"""What was done to the data, in sentences."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
-from reportgen.analysis.preparation import LOW_VARIANCE
-from reportgen.findings.naming import brief, row_name, transform_name
-from reportgen.study import Study
-from reportgen.tables.schema.column_types import MIXED
-from reportgen.tables.storage.convert import Found
-from reportgen.wording import agree, counted, listed, number, percent, shortened
+from reportgen.findings.naming import brief, row_name, row_total, transform_name
+from reportgen.results import Results
+from reportgen.results.groups import Groups
+from reportgen.results.rows import Rows
+from reportgen.results.solution import LOW_VARIANCE
+from reportgen.results.source import Changes
+from reportgen.results.statements import Statements
+from reportgen.results.variables import Supplementary
+from reportgen.schema import MIXED, UNUSED
+from reportgen.wording import agree, counted, exact, listed, number, percent, shortened
 
 _DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces", "  ": "spaces"}
 _ENCODINGS = {"cp1252": "Windows-1252", "iso8859-1": "Latin-1"}
@@ -19,99 +24,94 @@ _CENSORED = {
 _SKIPPED = {"title": "above the table", "units": "of units", "note": "of notes", "totals": "of totals"}
 
 
-def handling(study: Study) -> list[str]:
+def handling(results: Results) -> list[str]:
     """Everything that could change the answer."""
-    return [*_rows(study), *_cells(study), *_columns(study), *_gaps(study)]
+    return [*_rows(results), *_cells(results), *_columns(results), *_gaps(results)]
 
 
-def _rows(study: Study) -> Iterator[str]:
-    options, selection, table = study.options, study.selection, study.table
+def account(results: Results) -> Iterator[str]:
+    """For the terminal."""
+    schema, rows, total = results.schema, results.pca.rows, results.source.rows
+    of_all = f"{rows:,} of " if rows < total else ""
+    variables = counted(len(results.variables), "variable")
+    yield f"{results.source.name}: used {of_all}{counted(total, 'row')} and {variables}."
+    group = schema.groupings[0].name if results[Groups].shown else "none"
+    yield f"  Label: {brief(schema.label or 'none')}. Group: {brief(group)}."
+    unused = [name for name, role in schema.roles.items() if role == UNUSED and name not in results.solution.set_aside]
+    if unused:
+        yield f"  Left out: {listed((f'{brief(x)} ({schema.reasons[x]})' for x in unused[:6]), 5, len(unused))}."
+    yield from (f"  {sentence}" for sentence in results[Statements].handling)
+    yield f"  The page holds {counted(len(results[Rows].kept), 'row') if Rows in results else 'no rows'}."
+
+
+def _rows(results: Results) -> Iterator[str]:
+    changes, sheet = results[Changes], Path(results.options.metadata or "").name
     for kind in ("units", "totals"):
-        if count := sum(each.kind == kind for each in table.reading.skipped):
+        if count := results.schema.reading.count(kind):
             yield f"Skipped {counted(count, 'line')} {_SKIPPED[kind]}."
-    if selection.subtotals:
-        count = len(selection.subtotals)
-        which = "" if options.no_rows else f": {agree(count, 'row', 'rows')} {listed(map(str, selection.subtotals))}"
-        yield f"Left out {counted(count, 'row')} that only {agree(count, 'sums', 'sum')} up others{which}."
-    if options.where:
-        what = "a condition" if options.no_rows else listed(options.where)
-        yield f"Kept the {study.analysis.data.rows:,} of {table.stats.rows:,} rows that meet {what}."
-    if selection.unmatched and not options.no_rows:
-        yield f"No row has {listed(map(repr, selection.unmatched))}, which --where names."
-    if selection.dropped:
-        names = [f"{brief(label)} (row {at})" if label else f"row {at}" for at, label in selection.dropped.items()]
-        yield f"Left out with --drop-row: {counted(len(names), 'row') if options.no_rows else listed(names, 10)}."
-    if join := table.join:
-        for names, what in (
-            (join.without_facts, f"with no match in {join.file}"),
-            (join.without_rows, f"only in {join.file}"),
-        ):
-            if names:
-                which = "" if options.no_rows else f": {listed((row_name(name, 0) for name in names if name), 10)}"
-                yield f"{counted(len(names), 'row')} {what}{which}."
+    totals, dropped = changes.rows["totals"], changes.rows["dropped"]
+    if count := totals.count:
+        which = totals.examples and f": {agree(count, 'row', 'rows')} {listed(str(row) for row, _ in totals.examples)}"
+        yield f"Left out {counted(count, 'row')} that only {agree(count, 'sums', 'sum')} up others{which or ''}."
+    if results.options.where:
+        what = listed(changes.conditions) or "a condition"
+        yield f"Kept the {results.solution.rows:,} of {results.source.rows:,} rows that meet {what}."
+    if changes.unmatched:
+        yield f"No row has {listed(map(repr, changes.unmatched))}, which --where names."
+    if dropped.count:
+        names = [f"{brief(label)} (row {at})" if label else f"row {at}" for at, label in dropped.examples]
+        yield f"Left out with --drop-row: {listed(names, 10) or counted(dropped.count, 'row')}."
+    for kind, what in (("without facts", f"with no match in {sheet}"), ("only in the facts", f"only in {sheet}")):
+        if count := changes.rows[kind].count:
+            which = listed((row_name(label, 0) for _, label in changes.rows[kind].examples if label), 10)
+            yield f"{counted(count, 'row')} {what}{which and ': '}{which}."
 
 
-def _cells(study: Study) -> Iterator[str]:
-    table, private = study.table, study.options.no_rows
-    analysed = {*study.analysis.variables, *study.analysis.data.supplementary}
+def _cells(results: Results) -> Iterator[str]:
+    changes, options, analysed = results[Changes], results.options, {*results.variables, *results[Supplementary].names}
 
-    def described(found: dict[int, Found]) -> tuple[int, str]:
-        ours = {column: each for column, each in found.items() if table.names[column] in analysed}
-        places = []
-        for column, each in ours.items():
-            # Rows that were filtered out are none of the report's business.
-            examples = [] if private or study.selection else each.examples[:2]
-            quoted = ", ".join(f"“{shortened(text, 20)}” in row {row + 1}" for row, text in examples)
-            places.append(brief(table.names[column]) + (f" ({quoted})" if quoted else ""))
+    def described(kind: str) -> tuple[int, str]:
+        ours, places = {name: each for name, each in changes.cells[kind].items() if name in analysed}, []
+        for name, each in ours.items():
+            quoted = ", ".join(f"“{shortened(text, 20)}” in row {row}" for row, text in each.examples[:2])
+            places.append(brief(name) + (f" ({quoted})" if quoted else ""))
         return sum(each.count for each in ours.values()), listed(places, 3)
 
-    count, places = described(table.stats.oddities.of_kind("text"))
+    count, places = described("text")
     if count:
         yield f"{counted(count, 'cell')} of text among numbers {agree(count, 'was', 'were')} read as missing: {places}."
-    count, places = described(table.stats.oddities.of_kind("censored"))
+    (count, places), how = described("censored"), _CENSORED[options.censored]
     if count:
-        how = _CENSORED[study.options.censored]
         yield f"{counted(count, 'censored value')} {agree(count, 'was', 'were')} {how}: {places}."
-    for grouping in study.analysis.data.groupings:
-        if grouping.slips and not private:
-            slips = listed((f"“{brief(slip)}” as “{brief(level)}”" for slip, level in grouping.slips.items()), 3)
+    for grouping in results.schema.groupings:
+        if slips := listed((f"“{brief(slip)}” as “{brief(level)}”" for slip, level in grouping.slips.items()), 3):
             yield f"In {brief(grouping.name)}, read {slips}."
-    for text in study.options.na:
-        if "," in text and text not in table.reading.missing_codes and not table.missing_codes:
+    for text in options.na:
+        if "," in text and text not in results.schema.reading.missing_codes and not changes.codes:
             yield f"No cell is “{brief(text)}”. For several codes, repeat --na."
-    coded = {column: codes for column, codes in table.missing_codes.items() if table.names[column] in analysed}
-    if coded:
-        codes = listed(
-            number(code, 8).replace(",", "") for code in sorted({code for each in coded.values() for code in each})
-        )
+    if coded := {name: codes for name, codes in changes.codes.items() if name in analysed}:
+        codes = listed(exact(code).replace(",", "") for code in sorted(set().union(*coded.values())))
         count = sum(sum(each.values()) for each in coded.values())
-        undo = "" if study.options.na else " If it is a real value, use --na none."
-        names = listed((brief(table.names[column]) for column in coded), 3)
-        yield f"Read {codes} as missing in {counted(count, 'cell')} of {names}.{undo}"
+        undo = "" if options.na else " If it is a real value, use --na none."
+        yield f"Read {codes} as missing in {counted(count, 'cell')} of {listed(map(brief, coded), 3)}.{undo}"
 
 
-def _columns(study: Study) -> Iterator[str]:
-    prepared, options = study.analysis.prepared, study.options
-    by_reason: dict[str, list[str]] = {}
-    for name, reason in prepared.set_aside.items():
-        by_reason.setdefault(reason, []).append(name)
-    for name, _, reason in study.columns:
-        if reason.startswith("text in "):
-            by_reason.setdefault("partly text", []).append(name)
-        elif reason == MIXED:
-            by_reason.setdefault(f"being {MIXED}", []).append(name)
+def _columns(results: Results) -> Iterator[str]:
+    recipe, by_reason = results.solution.model.recipe, dict[str, list[str]]()
+    mixed = {name: f"being {MIXED}" for name, reason in results.schema.reasons.items() if reason == MIXED}
+    for name, why in (
+        results.solution.set_aside | dict.fromkeys(results[Changes].partly_text, "partly text") | mixed
+    ).items():
+        by_reason.setdefault(why, []).append(name)
     steady = by_reason.pop(LOW_VARIANCE, [])
     for reason, names in by_reason.items():
         if len(names) <= 8:
             yield f"Set aside as {reason}: {listed(map(brief, names), 8)}."
         else:
             yield f"Set aside {len(names):,} columns as {reason}, such as {listed(map(brief, names[:2]))}."
-    recipe = prepared.recipe
     if recipe.total is not None:
-        yield "Each row was scaled to the median row total" + (
-            "." if options.no_rows else f", {number(recipe.total.target)}."
-        )
-    applied = {name: recipe.transforms[name] for name in recipe.variables if name in recipe.transforms}
+        yield f"Each row was scaled to {row_total(results)}, {number(recipe.total.target)}."
+    applied = recipe.applied
     kinds = sorted({transform.kind for transform in applied.values()})
     if len(applied) > 6:
         which = "every variable" if len(applied) == len(recipe.variables) else counted(len(applied), "variable")
@@ -123,30 +123,29 @@ def _columns(study: Study) -> Iterator[str]:
         yield f"Transformed {'; '.join(f'{listed(names)} by {kind}' for kind, names in by_kind.items())}."
     if steady:
         yield f"Kept the {len(recipe.variables):,} most variable of {len(recipe.variables) + len(steady):,} columns."
-    if not options.scale:
+    if not results.options.scale:
         yield "Variables were not scaled, so those with larger numbers weigh more."
 
 
-def _gaps(study: Study) -> Iterator[str]:
-    analysis = study.analysis
-    prepared, rows = analysis.prepared, analysis.data.rows
-    if dropped := rows - prepared.rows_used:
-        why = "more than half empty" if prepared.gaps_allowed else "incomplete"
+def _gaps(results: Results) -> Iterator[str]:
+    solution, rows, used = results.solution, results.solution.rows, results.pca.rows
+    if dropped := rows - used:
+        why = "more than half empty" if solution.gaps_allowed else "incomplete"
         yield f"Dropped {dropped:,} of {rows:,} rows as {why}."
-    if cells := prepared.filled_cells:
-        share = percent(cells / (prepared.rows_used * len(analysis.variables)), 1)
-        rank = analysis.fit.model.filler.rank
+    if cells := solution.filled_cells:
+        share = percent(cells / (used * len(results.variables)), 1)
+        rank = results.solution.model.filler.rank
         how = f"from a model of {counted(rank, 'component')}" if rank else "with column means, as no model did better"
-        marked = "" if study.options.no_rows else " They are drawn hollow."
+        marked = " They are drawn hollow." if Rows in results else ""
         yield (
             f"Filled {counted(cells, 'missing cell')} ({share}) {how}, "
-            f"in {counted(prepared.rows_used - prepared.rows_complete, 'row')}.{marked}"
+            f"in {counted(used - solution.rows_complete, 'row')}.{marked}"
         )
 
 
-def reading(study: Study) -> list[str]:
+def reading(results: Results) -> list[str]:
     """How the file was read."""
-    how = study.table.reading
+    how = results.schema.reading
     if how.format == "text":
         encoding = _ENCODINGS.get(how.encoding or "", (how.encoding or "").upper())
         mark = "comma" if how.decimal == "," else "point"
@@ -175,6 +174,6 @@ def reading(study: Study) -> list[str]:
         said.append("The table was turned, so that its columns became rows.")
     if how.not_samples:
         said.append(f"Left out the columns that hold no sample: {listed(map(brief, how.not_samples))}.")
-    if study.table.join:
-        said.append(f"Joined {study.table.join.file} on its column {brief(study.table.join.key)}.")
+    if key := results[Changes].joined_on:
+        said.append(f"Joined {Path(results.options.metadata or '').name} on its column {brief(key)}.")
     return said

@@ -6,10 +6,10 @@ from itertools import islice
 
 import numpy as np
 
-from reportgen.analysis.checks.stability import STEADY
-from reportgen.analysis.pipeline import Analysis
 from reportgen.arrays import Floats, Ints
-from reportgen.findings.naming import component, variable_name
+from reportgen.findings.naming import variable_name
+from reportgen.results import Results, once
+from reportgen.results.checks import STEADY, Stability
 from reportgen.wording import listed, percent, spelled, strength
 
 _LEADING = 0.6  # of the largest weight
@@ -27,52 +27,53 @@ class Meaning:
     clause: str  # a shorter sentence, with no full stop
 
 
-def meanings(analysis: Analysis) -> list[Meaning]:
+@once
+def meanings(results: Results) -> list[Meaning]:
     """One for each described component, or run of tied ones."""
-    above, stability = analysis.retention.noise.above, analysis.stability
+    above, stability = results.retention.noise.above, results[Stability]
     found = []
     for run in stability.ties:
         first = run[0]
-        if first >= analysis.described:
+        if first >= results.solution.described:
             break
         # The last component is only what the others leave, so its steadiness says nothing.
-        steady = above and len(run) == 1 and stability.steadiness[first] >= STEADY and first < analysis.pca.rank - 1
-        telling = np.abs(analysis.pca.correlations[:, first]).max() >= _LEAST_FOR_A_WEAK_STORY
+        steady = above and len(run) == 1 and stability.steadiness[first] >= STEADY and first < results.pca.rank - 1
+        telling = np.abs(results.pca.correlations[:, first]).max() >= _LEAST_FOR_A_WEAK_STORY
         if first < above and len(run) > 1:
-            found.append(_tied(analysis, run))
-        elif first < above or (steady and telling and analysis.pca.rows >= _FEWEST_FOR_A_WEAK_STORY):
-            found.append(_single(analysis, first, first < above))
+            found.append(_tied(results, run))
+        elif first < above or (steady and telling and results.pca.rows >= _FEWEST_FOR_A_WEAK_STORY):
+            found.append(_single(results, first, first < above))
         else:
-            doubted = not steady and 0 < above <= first < analysis.pca.rank - 1
-            found.append(_unsupported([k for k in run if k < analysis.described], doubted))
+            doubted = not steady and 0 < above <= first < results.pca.rank - 1
+            found.append(_unsupported(results, [k for k in run if k < results.solution.described], doubted))
     return found
 
 
-def interpreted(analysis: Analysis) -> set[int]:
+def interpreted(results: Results) -> set[int]:
     """The components that the report says something about."""
-    return {index for each in meanings(analysis) if each.kind != "unsupported" for index in each.components}
+    return {index for each in meanings(results) if each.kind != "unsupported" for index in each.components}
 
 
-def _unsupported(run: list[int], doubted: bool) -> Meaning:
-    names, many = listed(map(component, run)), len(run) > 1
+def _unsupported(results: Results, run: list[int], doubted: bool) -> Meaning:
+    names, many = listed(map(results.pca.name, run)), len(run) > 1
     why = "neither above noise nor shown to be stable" if doubted else "not above noise"
     clause = f"{names} {'are' if many else 'is'} {why}, so {'they are' if many else 'it is'} not interpreted"
     return Meaning(run, "unsupported", clause, clause + ".", clause)
 
 
-def _leaders(analysis: Analysis, index: int) -> Ints:
+def _leaders(results: Results, index: int) -> Ints:
     """The variables that may be named, largest first."""
-    weight = np.abs(analysis.pca.eigenvectors[:, index])
-    sure = np.abs(analysis.pca.correlations[:, index]) > min(2 / np.sqrt(analysis.pca.rows), 0.7)
-    if (spans := analysis.stability.loadings) is not None:
-        sure[analysis.shown] = spans[:, index].prod(axis=1) > 0
+    weight = np.abs(results.pca.eigenvectors[:, index])
+    sure = np.abs(results.pca.correlations[:, index]) > min(2 / np.sqrt(results.pca.rows), 0.7)
+    if (spans := results[Stability].loadings) is not None:
+        sure[results.shown] = spans[:, index].prod(axis=1) > 0
     leaders = np.flatnonzero(sure & (weight >= _LEADING * weight.max()))
     return leaders[np.argsort(-weight[leaders], kind="stable")]
 
 
-def _single(analysis: Analysis, index: int, above_noise: bool) -> Meaning:
-    pca, leaders = analysis.pca, _leaders(analysis, index)
-    name, share = component(index), percent(pca.shares[index])
+def _single(results: Results, index: int, above_noise: bool) -> Meaning:
+    pca, leaders = results.pca, _leaders(results, index)
+    name, share = results.pca.name(index), percent(pca.shares[index])
     if not len(leaders):
         clause = f"{name} ({share}) has no variable whose part in it is certain"
         return Meaning([index], "unsupported", clause, clause + ".", clause)
@@ -80,18 +81,18 @@ def _single(analysis: Analysis, index: int, above_noise: bool) -> Meaning:
     sides = [side for side in (leaders[r[leaders] > 0], leaders[r[leaders] < 0]) if len(side)]
 
     def predicate(most: int, with_numbers: bool) -> str:
-        parts = [_named(analysis, side, most) + (f" ({_span(r[side])})" if with_numbers else "") for side in sides]
+        parts = [_named(results, side, most) + (f" ({_span(r[side])})" if with_numbers else "") for side in sides]
         if len(parts) == 2:
             return f"contrasts {parts[0]} with {parts[1]}"
-        if len(leaders) == 1 and pca.eigenvectors[leaders[0], index] ** 2 > 0.5:
+        if len(leaders) == 1 and pca.contributions[leaders[0], index] > 0.5:
             return f"is mostly {parts[0]}"
         return f"{'rises' if r[leaders[0]] > 0 else 'falls'} with {parts[0]}"
 
     subject = f"{name} ({share})" if above_noise else f"{name} ({share}), below the noise line but stable,"
     most = 3 if len(sides) == 2 else 4
-    if len(sides) == 2 and len(leaders) > 2 and analysis.axis is None:
+    if len(sides) == 2 and len(leaders) > 2 and results.solution.axis is None:
         # One name a side, so that a title stays short.
-        ends = " with ".join(variable_name(analysis, int(side[0])) for side in sides)
+        ends = " with ".join(variable_name(results, int(side[0])) for side in sides)
         gist = f"contrasts {ends}, among others"
     else:
         gist = predicate(2, False)
@@ -104,36 +105,40 @@ def _single(analysis: Analysis, index: int, above_noise: bool) -> Meaning:
     )
 
 
-def _tied(analysis: Analysis, run: list[int]) -> Meaning:
-    pca = analysis.pca
+def _tied(results: Results, run: list[int]) -> Meaning:
+    pca = results.pca
     run = [index for index in run if index < pca.components]
     weight = (pca.loadings[:, run] ** 2).sum(axis=1)
     leaders = np.argsort(-weight, kind="stable")[: int((weight >= _LEADING * weight.max()).sum())]
-    names = listed(map(component, run)) if len(run) <= 3 else f"{component(run[0])} to {component(run[-1])}"
+    names = (
+        listed(map(results.pca.name, run))
+        if len(run) <= 3
+        else f"{results.pca.name(run[0])} to {results.pca.name(run[-1])}"
+    )
     space = "plane" if len(run) == 2 else f"space of {spelled(len(run), 'dimension')}"
     opening = f"{names} ({percent(pca.shares[run].sum())} together) are nearly tied, so read them as one {space}"
-    sentence = f"{opening}, in which {_named(analysis, leaders, 4)} {'weighs' if len(leaders) == 1 else 'weigh'} most."
-    if analysis.axis is None and len(leaders) > _TOO_MANY_TO_LIST:
+    sentence = f"{opening}, in which {_named(results, leaders, 4)} {'weighs' if len(leaders) == 1 else 'weigh'} most."
+    if results.solution.axis is None and len(leaders) > _TOO_MANY_TO_LIST:
         sentence = f"{opening}."
     return Meaning(run, "tied", f"{names} form one {space}", sentence, opening)
 
 
-def _named(analysis: Analysis, variables: Ints, most: int) -> str:
-    names = (variable_name(analysis, j) for j in variables[: most + 1].tolist())
-    if analysis.axis is None and len(variables) > _TOO_MANY_TO_LIST:
+def _named(results: Results, variables: Ints, most: int) -> str:
+    names = (variable_name(results, j) for j in variables[: most + 1].tolist())
+    if results.solution.axis is None and len(variables) > _TOO_MANY_TO_LIST:
         return f"{len(variables):,} variables led by {listed(islice(names, 2))}"
-    if analysis.axis is None or len(variables) <= most:
+    if results.solution.axis is None or len(variables) <= most:
         return listed(names, most, len(variables))
     # Along a spectrum, name stretches and not single wavelengths.
     ordered = np.sort(variables)
     runs = sorted(np.split(ordered, np.flatnonzero(np.diff(ordered) > 3) + 1), key=len, reverse=True)
-    bands = [band(analysis, int(run[0]), int(run[-1])) for run in sorted(runs[:2], key=lambda run: run[0])]
+    bands = [band(results, int(run[0]), int(run[-1])) for run in sorted(runs[:2], key=lambda run: run[0])]
     return listed([*bands, *([spelled(len(runs) - 2, "narrower band")] if len(runs) > 2 else [])])
 
 
-def band(analysis: Analysis, first: int, last: int) -> str:
+def band(results: Results, first: int, last: int) -> str:
     """`900–1122 nm`, with the unit once where both ends have it."""
-    start, end = variable_name(analysis, first), variable_name(analysis, last)
+    start, end = variable_name(results, first), variable_name(results, last)
     if first == last:
         return start
     numbered = re.fullmatch(r"([\d.]+)(\D*)", start)

@@ -1,35 +1,37 @@
-"""How variables, rows and components are called in sentences and figures."""
+"""How variables and rows are called in sentences and figures."""
 
 import math
 
-from reportgen.analysis.pipeline import Analysis
 from reportgen.model.model import Cause
 from reportgen.model.preprocessing.transforms import Transform
+from reportgen.results import Results, once
 from reportgen.wording import fixed, number, shortened
 
+FEW_ROWS = 15  # with fewer, a result describes its own rows and no others
 _IN_SENTENCE = 48
 _WORDS = {"log": "log", "log1p": "log1p", "sqrt": "square root", "boxcox": "Box-Cox", "yeojohnson": "Yeo-Johnson"}
-
-
-def component(index: int) -> str:
-    return f"PC{index + 1}"
 
 
 def shaped(name: str, transform: Transform | None) -> str:
     return f"{transform.kind}({name})" if transform else name
 
 
-def full_name(analysis: Analysis, variable: int) -> str:
-    name, recipe = analysis.variables[variable], analysis.prepared.recipe
+def full_name(results: Results, variable: int) -> str:
+    name, recipe = results.variables[variable], results.solution.model.recipe
     return name if recipe.all_alike else shaped(name, recipe.transforms.get(name))
+
+
+@once
+def shown_names(results: Results) -> list[str]:
+    return [full_name(results, variable) for variable in results.shown.tolist()]
 
 
 def brief(name: str) -> str:
     return shortened(name, _IN_SENTENCE)
 
 
-def variable_name(analysis: Analysis, variable: int) -> str:
-    return brief(full_name(analysis, variable))
+def variable_name(results: Results, variable: int) -> str:
+    return brief(full_name(results, variable))
 
 
 def row_name(label: str, row: int) -> str:
@@ -51,3 +53,8 @@ def cause_text(cause: Cause) -> str:
 
 def transform_name(transform: Transform) -> str:
     return _WORDS[transform.kind] + ("" if transform.power is None else f" (λ = {fixed(transform.power)})")
+
+
+def row_total(results: Results) -> str:
+    """What --normalise scales each row to."""
+    return "the mean row total" if results.options.no_rows else "the median row total"

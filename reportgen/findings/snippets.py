@@ -3,8 +3,9 @@
 import json
 from dataclasses import dataclass
 
-from reportgen.options import Options, analysis_options
-from reportgen.study import Study
+from reportgen.options import analysis_options
+from reportgen.results import Results
+from reportgen.results.source import Changes
 
 _MOST_NAMES = 40
 _FUNCTIONS = ("log", "log1p", "sqrt")
@@ -16,12 +17,12 @@ class Snippets:
     r: str
 
 
-def snippets(study: Study) -> Snippets:
-    python, r = _direct(study) or _through_reportgen(study)
-    scaled = study.options.scale
+def snippets(results: Results) -> Snippets:
+    python, r = _direct(results) or _through_reportgen(results)
+    scaled = results.options.scale
     python += [
         "Z = (X - X.mean()) / X.std(ddof=1)" if scaled else "Z = X - X.mean()",
-        f'pca = PCA(n_components={study.analysis.pca.components}, svd_solver="full").fit(Z)',
+        f'pca = PCA(n_components={results.pca.components}, svd_solver="full").fit(Z)',
         "eigenvalues, eigenvectors = pca.explained_variance_, pca.components_.T",
         "scores = pca.transform(Z)",
     ]
@@ -37,39 +38,22 @@ def _quoted(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)
 
 
-def _direct(study: Study) -> tuple[list[str], list[str]] | None:
+def _direct(results: Results) -> tuple[list[str], list[str]] | None:
     """Lines that need no reportgen, where the file is plain enough for both languages' own readers."""
-    table, prepared = study.table, study.analysis.prepared
-    how, recipe = table.reading, prepared.recipe
-    used = set(recipe.variables)
-    chosen = [column for column, name in enumerate(table.names) if name in used]
-    rest = [column for column, name in enumerate(table.names) if name not in used]
-    transforms = {name: each.kind for name, each in recipe.transforms.items() if name in used}
-    untidy = (
-        how.skipped
-        or how.blank_lines
-        or how.transposed
-        or table.missing_codes
-        or table.join
-        or table.stats.oddities.found
-    )
-    changed = study.selection or prepared.filled_cells or recipe.total or set(transforms.values()) - set(_FUNCTIONS)
+    how, solution, files = results.schema.reading, results.solution, results.source.files
+    recipe, chosen = solution.model.recipe, results.variables
+    rest = sorted(results.schema.roles.keys() - chosen)
+    transforms = {name: each.kind for name, each in recipe.applied.items()}
+    changed = solution.filled_cells or recipe.total or set(transforms.values()) - set(_FUNCTIONS)
     plain = how.format == "text" and how.delimiter in (",", ";", "\t") and how.encoding == "utf-8" and how.header
-    spelled = (
-        table.stats.oddities.spelled
-        or set(how.missing_codes) - {"NA"}
-        or how.padded
-        or how.renamed
-        or study.options.names
-    )
-    if untidy or changed or spelled or not plain or len(study.files) > 1 or study.files == ["stdin"]:
+    if changed or not plain or not results[Changes].plain or len(files) > 1 or files == ["stdin"]:
         return None
     if min(len(chosen), len(rest)) > _MOST_NAMES or len(transforms) > 6:
         return None
-    file, delimiter, decimal = (_quoted(text or "") for text in (study.files[0], how.delimiter, how.decimal))
+    file, delimiter, decimal = (_quoted(text or "") for text in (files[0], how.delimiter, how.decimal))
     usual = (how.delimiter, how.decimal) == (",", ".")
     by_name = len(chosen) <= _MOST_NAMES
-    names = ", ".join(_quoted(table.names[column]) for column in (chosen if by_name else rest))
+    names = ", ".join(map(_quoted, chosen if by_name else rest))
     python = [
         *(["import numpy as np"] if transforms else []),
         "import pandas as pd\n",
@@ -85,15 +69,14 @@ def _direct(study: Study) -> tuple[list[str], list[str]] | None:
     return python, r
 
 
-def _through_reportgen(study: Study) -> tuple[list[str], list[str]]:
-    defaults = Options().for_record()
-    given = analysis_options(study.options.for_record())
-    keywords = [f"{name}={value!r}" for name, value in given.items() if value != defaults[name] and name != "no_rows"]
-    source = repr(study.files) if len(study.files) > 1 else _quoted(study.files[0])
+def _through_reportgen(results: Results) -> tuple[list[str], list[str]]:
+    given, files = analysis_options(results.options.changed()), results.source.files
+    keywords = [f"{name}={value!r}" for name, value in given.items() if name != "no_rows"]
+    source = repr(files) if len(files) > 1 else _quoted(files[0])
     python = [
         "import reportgen\n",
         "# The table as it was analysed: read, selected, transformed and filled.",
-        f"X = reportgen.prepare({', '.join(['frame' if study.size is None else source, *keywords])})",
+        f"X = reportgen.prepare({', '.join(['frame' if results.source.size is None else source, *keywords])})",
     ]
     return python, [
         '# First, in Python: X.to_csv("prepared.csv", index=False)',

@@ -8,10 +8,11 @@ from email.message import EmailMessage
 from email.utils import formatdate, getaddresses, make_msgid
 from pathlib import Path
 
-from reportgen.archive.packing import Record, figure_png
+from reportgen.archive.packing import figure_png
 from reportgen.errors import OptionError
 from reportgen.mail.scores import outcome
 from reportgen.page.environment import environment
+from reportgen.results.part import Record
 from reportgen.wording import shortened
 
 _FIGURES = ("biplot", "scree")
@@ -23,7 +24,6 @@ def compose(
     content: bytes,
     name: str,
     record: Record,
-    *,
     to: Sequence[str],
     sender: str | None,
     subject: str | None,

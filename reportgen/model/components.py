@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from reportgen.arrays import Floats
-from reportgen.numerics.moments import Moments
+from reportgen.numerics.moments import Moments, ratio
 
 SHOWN_COMPONENTS = 10
 # Eigenvalues of a correlation matrix below this share of the first are rounding error.
@@ -36,14 +36,44 @@ class Components:
     def shares(self) -> Floats:
         return np.asarray(self.eigenvalues / self.eigenvalues.sum())
 
+    @property
+    def deviations(self) -> Floats:
+        return np.sqrt(self.eigenvalues[: self.components])
+
     @cached_property
     def loadings(self) -> Floats:
-        return np.asarray(self.eigenvectors * np.sqrt(self.eigenvalues[: self.components]))
+        return self.eigenvectors * self.deviations
 
     @cached_property
     def correlations(self) -> Floats:
         """Of each variable with each component."""
         return np.asarray(np.clip(self.loadings / np.sqrt(self.variances)[:, None], -1, 1))
+
+    @property
+    def contributions(self) -> Floats:
+        """The share of each component that each variable supplies."""
+        return self.eigenvectors**2
+
+    @property
+    def cos2(self) -> Floats:
+        return self.correlations**2
+
+    def row_contributions(self, scores: Floats) -> Floats:
+        """The share of each component that each row supplies."""
+        return np.asarray(scores**2 / ((self.rows - 1) * self.eigenvalues[: scores.shape[1]]))
+
+    def row_cos2(self, scores: Floats, distance: Floats) -> Floats:
+        """The share of each row's squared `distance` from the centre that each component holds."""
+        return ratio(scores**2, distance[:, None], 0)
+
+    def t2(self, scores: Floats) -> Floats:
+        return scores**2 @ (1 / self.eigenvalues[: scores.shape[1]])
+
+    def name(self, index: int) -> str:
+        return f"PC{index + 1}"
+
+    def names(self, count: int) -> list[str]:
+        return list(map(self.name, range(count)))
 
     def first(self, count: int) -> "Components":
         return replace(self, eigenvectors=np.ascontiguousarray(self.eigenvectors[:, :count]))
@@ -134,3 +164,9 @@ def _exact(centred: Floats, count: int) -> tuple[Floats, Floats]:
         vectors = centred.T @ vectors
         vectors /= np.maximum(np.linalg.norm(vectors, axis=0), 1e-300)
     return values, vectors
+
+
+def mapped(matrix: Floats) -> Floats:
+    """The components that maps offer. A table of rank one gets a second, empty one."""
+    shown = matrix[..., :SHOWN_COMPONENTS]
+    return shown if shown.shape[-1] > 1 else np.concatenate([shown, 0 * shown], axis=-1)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.arrays import Floats, Ints, Mask
+from reportgen.arrays import Floats, Mask
 from reportgen.model.components import Components
 from reportgen.model.limits import Limits
 from reportgen.model.preprocessing.filling import Filler
@@ -50,14 +50,14 @@ class Model:
         close = q < 1e-5 * distance
         q[close] = ((standard[close] - kept[close] @ self.pca.eigenvectors[:, :count].T) ** 2).sum(axis=1)
         q[q < 1e-24 * distance] = 0
-        return Scored(scores, kept**2 @ (1 / self.pca.eigenvalues[:count]), q, distance)
+        return Scored(scores, self.pca.t2(kept), q, distance)
 
-    def causes(self, read: Floats, numbers: Ints, ranges: Spread | None = None) -> list[list[Cause]]:
+    def causes(self, read: Floats, ranges: Spread | None = None) -> list[list[Cause]]:
         """For rows as read, the variables that make each one unusual, strongest first.
 
         With `ranges`, which are of the values as read, no expected value lies outside what was observed.
         """
-        values = self.recipe.apply(read, numbers)
+        values = self.recipe.attempt(read)[0]
         blame, expected, given_others = self._blame(values)
         blame[np.isnan(values)] = 0
         shares = ratio(blame, np.maximum(blame, 0).sum(axis=1, keepdims=True), 0)

@@ -53,6 +53,10 @@ class Spread:
     def mean(self) -> Floats:
         return np.where(self.count > 0, self.centre, np.nan)
 
+    @property
+    def ends(self) -> tuple[Floats, Floats]:
+        return np.nan_to_num(self.low), np.nan_to_num(self.high)
+
     @cached_property
     def deviation(self) -> Floats:
         return np.sqrt(ratio(self.squares, self.count - 1))
@@ -168,3 +172,10 @@ def skewness(values: Floats) -> Floats:
     spread = Spread.of(values)
     standard = np.nan_to_num(ratio(values - spread.centre, spread.deviation, 0))
     return ratio((standard * standard * standard).sum(axis=0), spread.count, 0)
+
+
+def histogram(values: Floats, low: Floats, high: Floats, bins: int) -> Ints:
+    """Columns x bins, with one more bin at each end for what is out of range."""
+    place = np.where(values == high, bins - 1, np.floor((values - low) / (high - low) * bins).clip(-1, bins)) + 1
+    cells = (place + np.arange(len(low)) * (bins + 2)).ravel()
+    return np.bincount(cells[~np.isnan(cells)].astype(np.int64), minlength=len(low) * (bins + 2)).reshape(len(low), -1)

@@ -1,91 +1,86 @@
-"""Put the page together. A new section gets one line in `_SECTIONS`."""
+"""Put the page together."""
 
 import base64
 import hashlib
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
 
 from markupsafe import Markup
 
 from reportgen.charts import theme
 from reportgen.charts.points import group_colours
-from reportgen.findings.naming import full_name
-from reportgen.findings.titles import figure_titles
-from reportgen.page.environment import asset, environment, script_json
+from reportgen.findings.naming import shown_names
+from reportgen.page.environment import asset, environment
 from reportgen.page.gallery import Gallery
-from reportgen.page.sections import (
-    components,
-    correlations,
-    data,
-    methods,
-    outliers,
-    rows,
-    stability,
-    steps,
-    summary,
-    variables,
-)
-from reportgen.study import Study
+from reportgen.page.section import Context, Section
+from reportgen.results import Results
+from reportgen.results.groups import Groups
+from reportgen.results.rows import Rows
+from reportgen.results.statements import Statements
 
-_SECTIONS: dict[str, tuple[str, Callable[[Study], Any]]] = {
-    "summary": ("Summary", summary.view),
-    "data": ("Data", data.view),
-    "correlations": ("Correlations", correlations.view),
-    "components": ("Components", components.view),
-    "variables": ("Variables", variables.view),
-    "rows": ("Rows", rows.view),
-    "outliers": ("Outliers", outliers.view),
-    "stability": ("Stability", stability.view),
-    "steps": ("Steps", steps.view),
-    "methods": ("Methods", methods.view),
-}
 # In the order that they import one another.
 _SCRIPTS = ("page", "selection", "tooltip", "figures", "controls", "brush", "rowtable", "downloads", "main")
 _STYLES = ("base", "tables", "figures", "print")
 _SVG_SLOT = re.compile(r"<svg-of (\w+)>")
 
 
-@dataclass(frozen=True)
-class Swatch:
-    name: str
-    colour: str
-    shape: str
-
-
-def render(study: Study, gallery: Gallery, title: str, created: str, notes: str | None, record: str) -> str:
+def render(
+    results: Results,
+    sections: list[Section],
+    gallery: Gallery,
+    title: str,
+    created: str,
+    notes: str | None,
+    record: str,
+) -> str:
     """`record` is the finished element that holds the record."""
-    analysis = study.analysis
-    views = {name: make(study) for name, (_, make) in _SECTIONS.items()}
-    scripts = [] if study.options.static else [asset("runtime.js"), _program()]
-    swatches = zip([*analysis.pooling.names], group_colours(analysis), theme.SHAPES, strict=False)
+    scripts = [] if results.options.static else [asset("runtime.js"), _program()]
+    common, titles, bodies = _common(results) | {"live": bool(scripts)}, results[Statements].titles, {}
+    for section in (each for each in sections if each.needs in results):
+        figures = {
+            name: {"name": name, "title": titles[name], "width": made.frame.width, "live": bool(scripts)} | made.facts
+            for name, made in gallery.figures.items()
+            if name in section.plots
+        }
+        partial = environment().get_template(f"sections/{section.id}.html")
+        bodies[section.id] = Markup(partial.render(common | section.view(results), figures=figures))
     page = (
         environment()
         .get_template("report.html")
         .render(
+            common,
             title=title,
             created=created,
             notes=notes and _markdown(notes),
-            study=study,
-            analysis=analysis,
-            sections={name: heading for name, (heading, _) in _SECTIONS.items()},
-            views=views,
-            figures=gallery.figures,
-            titles=figure_titles(analysis),
-            names=[full_name(analysis, variable) for variable in analysis.shown.tolist()],
-            legend=[Swatch(*swatch) for swatch in swatches],
-            theme=theme,
+            sections=bodies,
             styles=Markup("".join(asset(f"styles/{name}.css") for name in _STYLES)),
             scripts=list(map(Markup, scripts)),
             script_hashes=[base64.b64encode(hashlib.sha256(script.encode()).digest()).decode() for script in scripts],
-            charts=Markup(gallery.payload()) if scripts else "",
-            cells=Markup(script_json(views["data"].cells)),
+            charts=gallery.payload(),
             record=Markup(record),
         )
     )
     # Last, so that everything above was done while the renderer drew. Users' text cannot hold a slot: it is escaped.
     return _SVG_SLOT.sub(lambda slot: gallery.svg(slot[1]), page)
+
+
+def _common(results: Results) -> Context:
+    """The part that every view has."""
+    groups, page = results[Groups].shown, results[Rows].kept if Rows in results else None
+    return {
+        "source": results.source.name,
+        "variables": len(results.variables),
+        "names": shown_names(results),
+        "scaled": results.options.scale,
+        "spectrum": results.solution.axis is not None,
+        "rows_selected": results.solution.rows,
+        "rows_used": results.pca.rows,
+        "rows_sampled": results.solution.sampled,
+        "rows_shown": page and len(page),
+        "rows_drawn": page and page.used.sum(),
+        "legend": list(zip((group.name for group in groups), group_colours(results), theme.SHAPES, strict=False)),
+        "pooled": sum(group.pooled for group in groups),
+        "ramp": theme.RAMP,
+    }
 
 
 def _program() -> str:

@@ -27,7 +27,7 @@ def environment() -> jinja2.Environment:
     )
     formats = ("capitalised", "counted", "spelled", "fixed", "number", "percent", "listed", "shortened")
     jinja.filters |= {name: getattr(wording, name) for name in formats}
-    jinja.filters |= {"thousands": "{:,}".format, "unbroken": _unbroken}
+    jinja.filters |= {"thousands": "{:,}".format, "unbroken": _unbroken, "script_json": _script_json}
     return jinja
 
 
@@ -40,6 +40,6 @@ def asset(name: str) -> str:
     return (TEMPLATES / name).read_text(encoding="utf-8")
 
 
-def script_json(value: Any) -> str:
+def _script_json(value: Any) -> Markup:
     """JSON that cannot end the script element that holds it."""
-    return json.dumps(value, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")
+    return Markup(json.dumps(value, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c"))

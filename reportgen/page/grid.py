@@ -1,7 +1,9 @@
-"""A table of text, ready to show."""
+"""A table, ready to show."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,18 +11,28 @@ from reportgen.arrays import Floats
 from reportgen.wording import aligned, fixed
 
 
+class Number(NamedTuple):
+    text: str
+    value: float | None = None  # in full, for the table's CSV
+
+
+Entry = str | Number
+
+
 @dataclass(frozen=True)
 class Grid:
     name: str  # of its CSV file
     caption: str
     head: list[str]
-    rows: Sequence[Sequence[str]]
-    words: int = 1  # how many of the first columns are text; the others are numbers
-    prose: bool = False  # the last column is text as well
+    rows: Sequence[Sequence[Entry]]
 
-    def kinds(self) -> list[str]:
-        last = len(self.head) - 1
-        return ["text" if column < self.words or (self.prose and column == last) else "" for column in range(last + 1)]
+
+def numbers(values: Iterable[float], write: Callable[[float], str] = fixed) -> list[Number]:
+    return [Number(write(value), value if value == value else None) for value in map(float, values)]
+
+
+def counts(*values: float) -> list[Number]:
+    return numbers(values, partial(fixed, decimals=0))
 
 
 def matrix_grid(
@@ -33,9 +45,11 @@ def matrix_grid(
     decimals: int | None = 2,
 ) -> Grid:
     """With `decimals` None, each column gets as many as its largest value calls for."""
-    if decimals is None:
-        columns = [aligned(column.tolist(), float(np.fmax.reduce(np.abs(column))) / 10) for column in matrix.T]
-        cells = list(map(list, zip(*columns, strict=True)))
-    else:
-        cells = [[fixed(value, decimals) for value in row] for row in matrix.tolist()]
-    return Grid(name, caption, [corner, *head], [[label, *row] for label, row in zip(rows, cells, strict=True)])
+    columns = [
+        numbers(
+            column,
+            aligned(np.fmax.reduce(np.abs(column)) / 10) if decimals is None else partial(fixed, decimals=decimals),
+        )
+        for column in matrix.T
+    ]
+    return Grid(name, caption, [corner, *head], list(zip(rows, *columns, strict=True)))

@@ -2,13 +2,29 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 import pyarrow as pa
 
 from reportgen.arrays import Floats, Ints
+from reportgen.options import Options
+from reportgen.schema import Reading, Schema
+from reportgen.tables.formats.source import Scratch
 from reportgen.tables.schema.cells import Spelling
+
+
+@dataclass(frozen=True)
+class Request:
+    """What every reader is given."""
+
+    options: Options
+    scratch: Scratch
+    saved: Schema | None = None  # to be applied, in place of guessing
+    every_row: bool = False  # these are new rows, and one with no readings is news too
+
+    def overriding(self, **options: Any) -> "Request":
+        return replace(self, options=replace(self.options, **options))
 
 
 @dataclass(frozen=True)
@@ -19,6 +35,7 @@ class Plan:
     text: list[int]
     spelling: Spelling
     keep_strays: bool = False  # keep all text found among numbers, not just examples
+    keep_blank: bool = False  # a line of separators alone is a row
 
 
 @dataclass(frozen=True)
@@ -31,34 +48,8 @@ class Cells:
     skipped_lines: int = 0
 
 
-class Part(Protocol):
+class Piece(Protocol):
     def read(self, plan: Plan) -> Iterator[Cells]: ...
-
-
-@dataclass(frozen=True)
-class Skipped:
-    kind: str  # title, units, note or totals
-    line: int | None  # unknown at the end of a long file
-
-
-@dataclass(frozen=True)
-class Reading:
-    """How a table was read, for the report and its record."""
-
-    format: str
-    encoding: str | None = None
-    delimiter: str | None = None
-    decimal: str | None = None
-    header: bool | None = None
-    padded: bool = False  # cells had spaces around them
-    sheet: str | None = None
-    other_sheets: list[str] = field(default_factory=list)
-    skipped: list[Skipped] = field(default_factory=list)
-    blank_lines: int = 0
-    renamed: list[tuple[str, str]] = field(default_factory=list)
-    missing_codes: list[str] = field(default_factory=list)
-    transposed: bool = False
-    not_samples: list[str] = field(default_factory=list)  # the columns that turning left out
 
 
 @dataclass(frozen=True)
@@ -66,21 +57,21 @@ class Draft:
     """An opened table, before its rows are read."""
 
     names: list[str]
-    parts: Sequence[Part]
+    parts: Sequence[Piece]
     sample: Callable[[int], Sequence[str]]  # a column's first cells, as text
     reading: Reading
     typed_numbers: frozenset[int] = frozenset()  # columns that the format itself calls numbers
     typed_categories: frozenset[int] = frozenset()
     orders: dict[int, list[str]] = field(default_factory=dict)  # of ordered categories
     # The same rows cut with more care, for when a cut fell inside a quoted cell.
-    recut: Callable[[], Sequence[Part]] | None = None
+    recut: Callable[[], Sequence[Piece]] | None = None
 
 
 @dataclass(frozen=True)
 class Reordered:
     """A part of a file that has the table's columns in another order."""
 
-    part: Part
+    part: Piece
     place: Ints  # the file's column for each of the table's
 
     def read(self, plan: Plan) -> Iterator[Cells]:

@@ -1,7 +1,6 @@
 """Hand a table to the analysis: the chosen rows and columns, as batches of numbers."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial, reduce
 from typing import TypeVar
@@ -12,11 +11,13 @@ from reportgen.arrays import Ints
 from reportgen.dataset import Batch, Dataset
 from reportgen.errors import ReportgenError
 from reportgen.options import Options
+from reportgen.results.source import Changes
+from reportgen.schema import ACTIVE, SUPPLEMENTARY, TEXT, UNUSED, Found, Schema
 from reportgen.tables.names import Names
 from reportgen.tables.reshape.select import Selection, rows_to_drop, select
 from reportgen.tables.schema.column_stats import TextFacts
-from reportgen.tables.schema.levels import grouping_of
-from reportgen.tables.schema.roles import ACTIVE, SUPPLEMENTARY, Roles, asked_roles, assign_roles, label_of
+from reportgen.tables.schema.inference import infer_schema, with_all_levels
+from reportgen.tables.schema.roles import asked_roles, is_partly_text, label_of
 from reportgen.tables.storage.block import Block
 from reportgen.tables.table import Table
 from reportgen.wording import counted, listed
@@ -47,11 +48,16 @@ class Batcher:
         return Batch(block.numbers, block.columns(self.variables), block.columns(self.supplementary), groups, labels)
 
 
-def hand_over(table: Table, options: Options) -> tuple[Dataset, Roles, Selection]:
-    selection = select(table, options)
+def hand_over(
+    table: Table, options: Options, saved: Schema | None, variables: list[str] | None
+) -> tuple[Dataset, Schema, Changes]:
+    """Without a `saved` schema and its model's `variables`, both are inferred."""
+    names, selection = (
+        Names(table.names, table.reading.renamed),
+        select(table, options, saved.totals if saved else None),
+    )
     rows, texts = _facts_of(table, options, selection)
-    asked = asked_roles(table, options)
-    label = label_of(table, asked, texts, rows)
+    label = names.one("", saved.label) if saved else label_of(table, asked_roles(table, options), texts, rows)
     if options.drop_row:
         selection = replace(selection, dropped=rows_to_drop(table, options.drop_row, label))
         rows, texts = _facts_of(table, options, selection)
@@ -59,29 +65,48 @@ def hand_over(table: Table, options: Options) -> tuple[Dataset, Roles, Selection
         hint = f" No row has {listed(map(repr, selection.unmatched))}." if selection.unmatched else ""
         fix = f"Loosen --where or --drop-row.{hint}" if selection else "Add rows, or check --skip-rows and --transpose."
         raise ReportgenError(f"It has {counted(rows, 'row')} to analyse, and at least 3 are needed. {fix}")
-    roles = assign_roles(table, options, asked, label, texts, rows)
-    variables = roles.numeric(ACTIVE, table)
-    supplementary = [column for column in roles.numeric(SUPPLEMENTARY, table) if column not in roles.groupings]
+    schema = (
+        with_all_levels(saved, table, options, texts) if saved else infer_schema(table, options, label, texts, rows)
+    )
+    variables, others = variables or schema.numbers(ACTIVE), schema.numbers(SUPPLEMENTARY)
     if len(variables) < 2:
-        raise ReportgenError(_too_few_variables(table, roles, variables))
-    groupings = [
-        grouping_of(table.names[column], texts[column].levels or Counter(), table.orders.get(column), options.na)
-        for column in roles.groupings
-    ]
-    levels = {column: grouping.positions() for column, grouping in zip(roles.groupings, groupings, strict=True)}
-    batcher = Batcher(selection, np.array(variables, np.int64), np.array(supplementary, np.int64), levels, roles.label)
+        raise ReportgenError(_too_few_variables(schema, variables))
+    levels = {table.names.index(grouping.name): grouping.positions() for grouping in schema.groupings}
+    batcher = Batcher(selection, names.places(variables), names.places(others), levels, label)
 
     def fold(stage: str, summarise: Callable[[Batch], T], merge: Callable[[T, T], T]) -> T:
         results = table.each(stage, partial(_summary, batcher, summarise))
         return reduce(merge, (result for each in results for result in each))
 
-    def names(columns: Iterable[int]) -> list[str]:
-        return [table.names[column] for column in columns]
+    dataset = Dataset(variables, frozenset(options.column), others, schema.groupings, rows, fold)
+    return dataset, replace(schema, totals=selection.subtotals), _changes(table, options, selection, schema)
 
-    return (
-        Dataset(names(variables), frozenset(names(roles.named)), names(supplementary), groupings, rows, fold),
-        roles,
-        selection,
+
+def _changes(table: Table, options: Options, selection: Selection, schema: Schema) -> Changes:
+    oddities, how, join = table.stats.oddities, table.reading, table.join
+    rows = {"totals": [(row, "") for row in selection.subtotals], "dropped": list(selection.dropped.items())}
+    rows["without facts"] = [(0, label) for label in (join.without_facts if join else [])]
+    rows["only in the facts"] = [(0, label) for label in (join.without_rows if join else [])]
+    # Rows that were filtered out are none of the report's business.
+    cells = {
+        kind: {
+            table.names[column]: Found(each.count, [] if selection else [(at + 1, text) for at, text in each.examples])
+            for column, each in oddities.of_kind(kind).items()
+        }
+        for kind in ("text", "censored")
+    }
+    partly_text = [j for j, facts in table.stats.texts.items() if table.why_text[j] == TEXT and is_partly_text(facts)]
+    untidy = how.skipped or how.blank_lines or how.padded or how.renamed or set(how.missing_codes) - {"NA"}
+    changed = how.transposed or join or selection or table.missing_codes or oddities.found or oddities.spelled
+    return Changes(
+        conditions=list(options.where),
+        unmatched=selection.unmatched,
+        rows={kind: Found(len(each), each) for kind, each in rows.items()},
+        cells=cells,
+        codes={table.names[column]: each for column, each in table.missing_codes.items()},
+        partly_text=[table.names[j] for j in partly_text if schema.roles.get(table.names[j]) == UNUSED],
+        joined_on=join.key if join else None,
+        plain=not (untidy or changed or options.names),
     )
 
 
@@ -111,13 +136,9 @@ def _add_facts(
     return first[0] + later[0], {column: facts.merge(later[1][column]) for column, facts in first[1].items()}
 
 
-def _too_few_variables(table: Table, roles: Roles, variables: list[int]) -> str:
-    found = f"only one numeric variable, {table.names[variables[0]]!r}" if variables else "no numeric variable"
-    others = [
-        f"{name!r} ({reason})"
-        for name, role, reason in zip(table.names[:50], roles.roles, roles.reasons, strict=False)
-        if role != ACTIVE
-    ]
+def _too_few_variables(schema: Schema, variables: list[str]) -> str:
+    found = f"only one numeric variable, {variables[0]!r}" if variables else "no numeric variable"
+    others = [f"{name!r} ({schema.reasons[name]})" for name, role in schema.roles.items() if role != ACTIVE]
     rest = f"\nNot analysed: {listed(others, 4)}." if others else ""
     return (
         f"It has {found}, and at least two are needed.{rest}\n"

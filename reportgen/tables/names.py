@@ -4,6 +4,9 @@ import fnmatch
 import re
 from collections.abc import Iterable
 
+import numpy as np
+
+from reportgen.arrays import Ints
 from reportgen.errors import ReportgenError
 from reportgen.wording import suggestion
 
@@ -44,6 +47,9 @@ class Names:
         if len(matches) > 1:
             raise ReportgenError(f"{option} takes one column, but {pattern!r} matches {len(matches)}. Name just one.")
         return matches[0]
+
+    def places(self, names: Iterable[str]) -> Ints:
+        return np.array([self._places[name] for name in names], np.int64)
 
     def exact(self, patterns: Iterable[str]) -> set[int]:
         return {self._places[pattern] for pattern in patterns if pattern in self._places}

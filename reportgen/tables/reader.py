@@ -12,17 +12,19 @@ import numpy as np
 
 from reportgen.dataset import Progress
 from reportgen.errors import OptionError, ReportgenError
-from reportgen.options import Options
-from reportgen.tables.draft import Draft, Part, Reordered
+from reportgen.options import WITHHELD, Options, flag
+from reportgen.schema import Schema
+from reportgen.tables.draft import Draft, Piece, Reordered, Request
 from reportgen.tables.formats.detection import open_file, with_names
-from reportgen.tables.formats.source import Scratch, Source, fetch, known_hash
+from reportgen.tables.formats.source import File, Scratch, fetch, known_hash
 from reportgen.tables.formats.typed import frame_hash, open_frame
 from reportgen.tables.names import Names
-from reportgen.tables.reshape.transpose import joined, transposed
+from reportgen.tables.reshape.join import joined
+from reportgen.tables.reshape.transpose import kinds_before_turning, transposed
 from reportgen.tables.schema.column_types import chosen_kinds
 from reportgen.tables.schema.roles import choose_label
 from reportgen.tables.storage.store import LocalStore, Store
-from reportgen.tables.table import Table, load
+from reportgen.tables.table import Table, load, with_missing_codes
 from reportgen.wording import listed
 
 if TYPE_CHECKING:
@@ -65,21 +67,27 @@ def _named(name: str, message: str) -> ReportgenError:
 
 
 @contextmanager
-def read_table(data: Data, options: Options, progress: Progress) -> Iterator[tuple[Table, list[Source]]]:
+def read_table(
+    data: Data, options: Options, progress: Progress, saved: Schema | None = None, every_row: bool = False
+) -> Iterator[tuple[Table, list[File]]]:
     """The table, for as long as its temporary files and its cluster are needed."""
     paths = paths_of(data)
+    if withheld := [
+        flag(name) for name, value in vars(options).items() if isinstance(value, tuple) and WITHHELD in value
+    ]:
+        raise ReportgenError(f"The earlier report withholds the values of its {listed(withheld)}. Give them again.")
     with ExitStack() as stack, blaming(paths):
-        scratch = stack.enter_context(closing(Scratch()))
+        request = Request(options, stack.enter_context(closing(Scratch())), saved, every_row)
 
         def local() -> LocalStore:
             return stack.enter_context(closing(LocalStore(progress)))
 
         if paths:
-            sources, drafts = zip(*(_open(path, options, scratch) for path in paths), strict=True)
+            sources, drafts = zip(*(_open(path, request) for path in paths), strict=True)
             draft = _combined(drafts, paths)
         else:
             draft = with_names(open_frame(data), options.names)  # type: ignore[arg-type]
-            sources = (Source("DataFrame", None, known_hash(frame_hash(draft))),)
+            sources = (File("DataFrame", None, known_hash(frame_hash(draft))),)
         store: Store = local()
         if options.cluster:
             from reportgen.tables.storage.cluster import ClusterStore
@@ -88,30 +96,22 @@ def read_table(data: Data, options: Options, progress: Progress) -> Iterator[tup
                 raise ReportgenError("--cluster reads delimited text, Parquet and Feather files. Convert the data.")
             store = stack.enter_context(closing(ClusterStore(options.cluster, progress)))
         if options.transpose:
-            table = transposed(load(draft, options, store, set(), _variable_names(draft)), local())
+            table = transposed(load(draft, request, store, *kinds_before_turning(draft, saved)), local(), saved)
         else:
-            table = load(draft, options, store, *chosen_kinds(draft, options))
+            table = load(draft, request, store, *chosen_kinds(draft, request))
         if options.metadata:
-            table = _with_metadata(table, Path(options.metadata), options, scratch, local(), local())
-        yield table, list(sources)
+            table = _with_metadata(table, Path(options.metadata), request, local(), local())
+        yield with_missing_codes(table, request), list(sources)
 
 
-def _open(given: Path, options: Options, scratch: Scratch) -> tuple[Source, Draft]:
+def _open(given: Path, request: Request) -> tuple[File, Draft]:
+    options, scratch = request.options, request.scratch
     with blaming([given]):
         source, path = fetch(given, scratch)
-        draft = with_names(open_file(path, options, scratch), options.names)
+        draft = with_names(open_file(path, request), options.names)
         if options.cluster and any(scratch.holds(getattr(part, "path", path)) for part in draft.parts):
             raise ReportgenError("Workers cannot read this in parts. Save it unpacked, as UTF-8 text or Parquet.")
         return source, draft
-
-
-def _variable_names(draft: Draft) -> set[int]:
-    """The first column names the variables, unless it is plainly a sample like the rest."""
-    cells = draft.sample(0)
-    is_sample = all(cell.lstrip("-").replace(".", "", 1).isdecimal() for cell in cells) and (
-        len(set(cells)) < len(cells) or any("." in cell for cell in cells)
-    )
-    return set() if is_sample else {0}
 
 
 def _combined(drafts: Sequence[Draft], paths: list[Path]) -> Draft:
@@ -129,7 +129,7 @@ def _combined(drafts: Sequence[Draft], paths: list[Path]) -> Draft:
         place = {name: column for column, name in enumerate(draft.names)}
         places.append(np.array([place[name] for name in first.names]))
 
-    def in_order(parts_of: Sequence[Sequence[Part]]) -> list[Part]:
+    def in_order(parts_of: Sequence[Sequence[Piece]]) -> list[Piece]:
         return [
             part if draft.names == first.names else Reordered(part, place)
             for draft, place, parts in zip(drafts, places, parts_of, strict=True)
@@ -147,23 +147,20 @@ def _combined(drafts: Sequence[Draft], paths: list[Path]) -> Draft:
     )
 
 
-def _with_metadata(
-    table: Table, path: Path, options: Options, scratch: Scratch, store: LocalStore, joined_store: LocalStore
-) -> Table:
-    named = Names(table.names, table.reading.renamed).any_of([options.label])
+def _with_metadata(table: Table, path: Path, request: Request, store: LocalStore, joined_store: LocalStore) -> Table:
+    options, saved = request.options, request.saved
+    named = Names(table.names, table.reading.renamed).any_of([saved.label if saved else options.label])
     label = min(named) if named else choose_label(table, set(), table.stats.texts, table.stats.rows)
     if label is None:
         raise ReportgenError("--metadata is joined on the label, and this table has none. Name it with --label.")
-    own = Options(label=options.label, group=options.group, categorical=options.categorical, na=options.na)
-    source, draft = _open(path, own, scratch)
+    own = Options(label=options.label, group=options.group, categorical=options.categorical, na=options.na, header=True)
+    source, draft = _open(path, Request(own, request.scratch))
     with blaming([path]):
-        if not draft.reading.header and draft.reading.header is not None:
-            source, draft = _open(path, replace(own, header=True), scratch)
-        facts = load(draft, own, store, *chosen_kinds(draft, own))
+        facts = load(draft, Request(own, request.scratch), store, *chosen_kinds(draft, request))
     return joined(table, label, facts, source.name, joined_store)
 
 
-def combined_hash(sources: Sequence[Source]) -> str:
+def combined_hash(sources: Sequence[File]) -> str:
     """A file's SHA-256; for several, that of their hexadecimal digests in order."""
     digests = [source.sha256.result() for source in sources]
     return digests[0] if len(digests) == 1 else hashlib.sha256("".join(digests).encode()).hexdigest()

@@ -9,9 +9,9 @@ import numpy as np
 
 from reportgen.arrays import Ints
 from reportgen.errors import ReportgenError
-from reportgen.options import Options
+from reportgen.schema import Reading
 from reportgen.tables import limits
-from reportgen.tables.draft import Draft, Reading
+from reportgen.tables.draft import Draft, Request
 from reportgen.tables.formats.chunk import BadQuoteError
 from reportgen.tables.schema.cells import Spelling, read_cell
 from reportgen.tables.schema.column_stats import ColumnStats
@@ -21,14 +21,13 @@ from reportgen.tables.storage.store import Store
 from reportgen.wording import listed
 
 T = TypeVar("T")
-_LARGEST = 1e100  # squares of larger values could overflow when summed
+LARGEST = 1e100  # squares of larger values could overflow when summed
 
 
 @dataclass(frozen=True)
 class Join:
     """How the rows of --metadata met the table's."""
 
-    file: str
     key: str
     columns: range
     without_facts: list[str]
@@ -44,6 +43,7 @@ class Table:
     stats: ColumnStats
     reading: Reading
     store: Store
+    spelling: Spelling
     # Numbers that stand for "no value", with their counts, by column.
     missing_codes: dict[int, dict[float, int]] = field(default_factory=dict)
     join: Join | None = None
@@ -75,8 +75,8 @@ def _with_gaps(missing_codes: dict[int, dict[float, int]], summarise: Callable[[
     return summarise(block)
 
 
-def load(draft: Draft, options: Options, store: Store, numbers: set[int], texts: set[int]) -> Table:
-    kinds = first_guess(draft, options, numbers, texts)
+def load(draft: Draft, request: Request, store: Store, numbers: set[int], texts: set[int]) -> Table:
+    kinds = first_guess(draft, request, numbers, texts)
     parts, recut = draft.parts, draft.recut
     while True:
         try:
@@ -93,11 +93,11 @@ def load(draft: Draft, options: Options, store: Store, numbers: set[int], texts:
     if stats.rows == 0:
         raise ReportgenError("It has no rows of data. If its only line is data, use --no-header.")
     plan = kinds.plan
-    if not options.transpose:
+    if not request.options.transpose and not request.saved:
         _check_one_table(stats, draft.names, len(plan.numeric))
-    for position in np.flatnonzero(np.fmax(-stats.low, stats.high) > _LARGEST):
+    for position in np.flatnonzero((np.fmax(-stats.low, stats.high) > LARGEST) & (not request.every_row)):
         name = draft.names[plan.numeric[position]]
-        raise ReportgenError(f"Column {name!r} has values beyond {_LARGEST:g}. Rescale them, or name them with --na.")
+        raise ReportgenError(f"Column {name!r} has values beyond {LARGEST:g}. Rescale them, or name them with --na.")
     for column, facts in stats.texts.items():
         if facts.longest > limits.CELL_CHARACTERS:
             raise limits.long_cell(f"Column {draft.names[column]!r}")
@@ -107,8 +107,7 @@ def load(draft: Draft, options: Options, store: Store, numbers: set[int], texts:
         blank_lines=stats.oddities.skipped_lines,
         missing_codes=sorted(plan.spelling.seen_missing | stats.oddities.missing_marks),
     )
-    table = Table(draft.names, plan.numeric, kinds.why_text, draft.orders, stats, reading, store)
-    return replace(table, missing_codes=_missing_codes(table, options.na, plan.spelling.decimal))
+    return Table(draft.names, plan.numeric, kinds.why_text, draft.orders, stats, reading, store, plan.spelling)
 
 
 def _check_one_table(stats: ColumnStats, names: list[str], numeric: int) -> None:
@@ -125,18 +124,19 @@ def _check_one_table(stats: ColumnStats, names: list[str], numeric: int) -> None
             )
 
 
-def _missing_codes(table: Table, given: tuple[str, ...], decimal: str) -> dict[int, dict[float, int]]:
-    """The guessed codes, or else the numbers given with --na, however they are spelled in the file."""
-    counts = {} if given else table.stats.missing_codes()
-    for text in given:
-        code = read_cell(text, Spelling(decimal)).value
+def with_missing_codes(table: Table, request: Request) -> Table:
+    """The saved or else the guessed codes, and the numbers given with --na, however they are spelled in the file."""
+    counts = {} if request.options.na or request.saved else table.stats.missing_codes()
+    for text in request.options.na:
+        code = read_cell(text, Spelling(table.spelling.decimal)).value
         if code == code:
             totals = sum(table.each("Reading", partial(_count_equal, code)), np.zeros(len(table.numeric), np.int64))
             counts |= {(int(position), code): int(totals[position]) for position in np.flatnonzero(totals)}
-    by_column: dict[int, dict[float, int]] = {}
+    saved = request.saved.missing_codes if request.saved else {}
+    by_column = {j: dict.fromkeys(saved[table.names[j]], 0) for j in table.numeric.tolist() if table.names[j] in saved}
     for (position, code), count in sorted(counts.items()):
         by_column.setdefault(int(table.numeric[position]), {})[code] = count
-    return by_column
+    return replace(table, missing_codes=by_column)
 
 
 def _count_equal(code: float, block: Block) -> Ints:

@@ -1,5 +1,5 @@
 // The pointer on a chart: drag to select, Shift-drag to pan, Ctrl-wheel to zoom, click for one row.
-import { all, element, rows } from './page.js';
+import { element, rows, scoredRows } from './page.js';
 import { zoomBy } from './controls.js';
 import { figures } from './figures.js';
 import { onSelect, select, selection } from './selection.js';
@@ -62,8 +62,7 @@ function explainChosenRow() {
   const why = document.getElementById('why');
   const [index] = selection.rows?.size === 1 ? selection.rows : [];
   const row = rows[index];
-  const line = all('[data-table="outliers"] tbody tr').find((each) => each.firstChild.textContent === String(row?.row));
-  const reason = line ? line.lastChild.textContent : 'not among the most unusual rows';
+  const reason = scoredRows.find((each) => each.i === index)?.why ?? 'not among the most unusual rows';
   why.textContent = row ? `${row.label || `Row ${row.row}`}: ${reason}.` : '';
 }
 

@@ -57,16 +57,13 @@ function csvCell(value) {
   return `"${value.replace(/^(?=\s*[=+\-@]|[\t\r])/, "'").replaceAll('"', '""')}"`;
 }
 
-function shownValue(cell) {
-  const text = cell.textContent;
-  if (cell.matches('.text, thead *')) return text;
-  if (text === '–') return null;
-  const number = Number(text.replaceAll(',', '').replace('−', '-'));
-  return Number.isNaN(number) ? text : number;
+function fullValue(cell) {
+  if ('value' in cell.dataset) return Number(cell.dataset.value);
+  return cell.matches('td:not(.text)') && cell.textContent === '–' ? null : cell.textContent;
 }
 
 function csvOf(table) {
-  const lines = all('tr', table).map((line) => [...line.cells].map(shownValue));
+  const lines = all('tr', table).map((line) => [...line.cells].map(fullValue));
   const body = table.dataset.table === 'rows' ? listedRows().map((each) => each.cells) : lines.slice(1);
   // The byte-order mark tells Excel that this is UTF-8.
   return `\ufeff${[lines[0], ...body].map((line) => line.map(csvCell).join(',')).join('\r\n')}\r\n`;

@@ -1,5 +1,5 @@
 // The table of rows: search, sort and pages, filtered by the selection.
-import { all, cells, element, formatter, rows, scoredRows } from './page.js';
+import { all, cells, element, exact, rows, scoredRows } from './page.js';
 import { onSelect, select, selection } from './selection.js';
 
 const rowTable = document.getElementById('rows-table');
@@ -7,8 +7,8 @@ const tableState = { column: 0, direction: 1, start: 0 };
 const hasScores = new Set(scoredRows.map((row) => row.i));
 const collator = new Intl.Collator('en', { numeric: true });
 
-const wordsOf = (row) => [...(cells.labelled ? [row.label] : []), ...(cells.groups ? [cells.groups[row.g] ?? ''] : [])];
-const cellsOf = (row) => [row.row, ...wordsOf(row), ...row.v.slice(0, cells.shared), ...(cells.own?.[row.i] ?? [])];
+const wordsOf = (row) => [...(cells.labelled ? [row.label] : []), ...(cells.groups ? [row.group ?? cells.groups[row.g] ?? ''] : [])];
+const cellsOf = (row) => [row.row, ...wordsOf(row), ...cells.places.map((at) => row.v[at])];
 
 // The selected rows, or all of them, in the table's order.
 export function listedRows() {
@@ -23,7 +23,6 @@ export function listedRows() {
 function drawRows() {
   const listed = listedRows();
   const shown = listed.slice(tableState.start, tableState.start + cells.atATime);
-  tableState.formats ??= cells.decimals.map((digits) => formatter({ minimumFractionDigits: digits, maximumFractionDigits: digits }));
   const lines = shown.map(({ row, cells: values }) => {
     const words = wordsOf(row);
     return element(
@@ -31,7 +30,7 @@ function drawRows() {
       {},
       element('th', { scope: 'row', className: 'text' }, row.row + (hasScores.has(row.i) ? '' : ' (dropped)')),
       ...words.map((word) => element('td', { className: 'text' }, word)),
-      ...values.slice(1 + words.length).map((value, at) => element('td', {}, value === null ? '–' : tableState.formats[at](value))),
+      ...values.slice(1 + words.length).map((value, at) => element('td', {}, value === null ? '–' : exact(value, cells.decimals[at]))),
     );
   });
   rowTable.querySelector('tbody').replaceChildren(...lines);

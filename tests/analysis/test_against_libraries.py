@@ -12,8 +12,9 @@ from statsmodels.stats.outliers_influence import variance_inflation_factor
 
 from reportgen.model.limits import _residual_quantile
 from reportgen.model.preprocessing.transforms import fit_transform, rounded_box_cox
+from reportgen.results.variables import PairLines, Rotation
 from reportgen.tables.formats import typed
-from tests.support import CARS, IRIS, factors, record_of, study_of, with_gaps
+from tests.support import CARS, IRIS, factors, record_of, results_of, with_gaps
 
 TABLES = {
     "iris": lambda: pd.read_csv(IRIS).iloc[:, :4],
@@ -59,8 +60,8 @@ def test_dropping_uses_complete_rows_for_correlations_too():
 
 def test_pair_lines():
     frame = np.exp(with_gaps(factors(columns=3), 0.1) - 10)
-    forms, both = study_of(frame).analysis.forms, frame[["v1", "v2"]].dropna()
-    log_x = next(at for at, form in enumerate(forms.forms) if form.variable == 0 and form.transform)
+    forms, both = results_of(frame)[PairLines], frame[["v1", "v2"]].dropna()
+    log_x = next(at for at, (variable, transform) in enumerate(forms.forms) if variable == 0 and transform)
     for x, cells in ((0, both["v1"]), (log_x, np.log(both["v1"]))):
         line = stats.linregress(cells, both["v2"])
         assert_allclose([forms.slope[x, 1], forms.intercept[x, 1], forms.r[x, 1]], line[:3], rtol=1e-9)
@@ -90,11 +91,11 @@ def test_vif_groups_and_supplementary():
 
 
 def test_varimax():
-    study = study_of(factors(columns=9, count=3), components=3, rotate="varimax")
-    loadings = study.analysis.pca.loadings[:, :3]
+    results = results_of(factors(columns=9, count=3), components=3, rotate="varimax")
+    loadings = results.pca.loadings[:, :3]
     length = np.linalg.norm(loadings, axis=1, keepdims=True)
     theirs = rotate_factors(loadings / length, "varimax")[0] * length
-    turn = np.linalg.lstsq(theirs, study.review.rotated)[0]
+    turn = np.linalg.lstsq(theirs, results[Rotation].loadings)[0]
     assert_allclose(turn, turn.round(), atol=1e-4)
     assert_allclose(np.abs(turn).sum(axis=0), 1, atol=1e-3)
 

@@ -8,7 +8,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 import reportgen
-from tests.support import REFERENCE, needs_reference, public, record_of, roles, said, study_of
+from reportgen.results.rows import Rows
+from tests.support import REFERENCE, needs_reference, public, record_of, results_of, roles, said
 
 pytestmark = needs_reference
 CASES = json.loads((REFERENCE / "cases.json").read_text()) if REFERENCE.is_dir() else {}
@@ -65,11 +66,12 @@ def test_case(name):
 
 @pytest.mark.parametrize("name", CASES)
 def test_contributions_and_cos2(name):
-    r, analysis = expected(name), study_of(**arguments(name)).analysis
-    close(100 * analysis.pca.eigenvectors**2, r["variable_contributions"])
-    close(analysis.pca.correlations**2, r["variable_cos2"])
-    page = analysis.scores.page[analysis.scores.page.used]
-    close((page.scores**2 / page.distance[:, None])[:10], r["row_cos2"])
+    r, results = expected(name), results_of(**arguments(name))
+    close(100 * results.pca.contributions, r["variable_contributions"])
+    close(results.pca.cos2, r["variable_cos2"])
+    page = results[Rows].kept[results[Rows].kept.used]
+    close(results.pca.row_cos2(page.scores, page.distance)[:10], r["row_cos2"])
+    close(100 * results.pca.row_contributions(page.scores)[:10], r["row_contributions"])
 
 
 @pytest.mark.parametrize("name", [name for name in CASES if "box_cox_lambda" in expected(name)])

@@ -7,7 +7,9 @@ from numpy.testing import assert_allclose
 
 import reportgen
 from reportgen import ReportgenError
-from tests.support import factors, noise, record_of, roles, said, study_of, with_gaps
+from reportgen.results.rows import Outliers
+from reportgen.results.variables import Distributions
+from tests.support import factors, noise, record_of, results_of, roles, said, with_gaps
 
 
 def vectors(data, **options):
@@ -130,10 +132,10 @@ def test_a_swamping_column_is_called_out():
 def test_a_stray_value_leaves_the_bins_bounded():
     frame = pd.DataFrame(np.random.default_rng(0).random((200, 3)), columns=list("abc"))
     frame.loc[7, "a"] = 1e15
-    analysis = study_of(frame).analysis
-    assert analysis.distributions.high[0] <= 1
-    assert analysis.distributions.counts[0, 0, -1] == 1
-    assert analysis.scores.unusual.numbers[0] == 8
+    results = results_of(frame)
+    assert results[Distributions].histograms.high[0] <= 1
+    assert results[Distributions].histograms.counts[0, 0, -1] == 1
+    assert results[Outliers].rows.numbers[0] == 8
 
 
 def test_missing_rule_drops_when_cheap_and_else_fills_within_range():

@@ -1,16 +1,11 @@
 """The Python API."""
 
-import dataclasses
-
 import altair as alt
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
 import reportgen
-from reportgen.api.keywords import Keywords
-from reportgen.cli import cli
-from reportgen.options import Options
 from tests.support import CARS, IRIS, PENGUINS, factors
 
 
@@ -46,15 +41,3 @@ def test_wrong_calls():
         reportgen.build(IRIS, columns=["a"])
     with pytest.raises(reportgen.OptionError, match="DataFrame"):
         reportgen.build([[1, 2], [3, 4]])
-
-
-def test_the_cli_the_keywords_and_the_options_agree():
-    options = {field.name for field in dataclasses.fields(Options)} | {"like"}
-    assert set(Keywords.__annotations__) == options
-    assert {param.name for param in cli.commands["build"].params} - options == {
-        "data",
-        "output",
-        "force",
-        "show",
-        "quiet",
-    }

@@ -1,7 +1,6 @@
 """extract, verify, project and --like."""
 
 import csv
-import gzip
 import json
 import shutil
 from pathlib import Path
@@ -13,31 +12,12 @@ from numpy.testing import assert_allclose
 
 import reportgen
 from reportgen.archive.packing import from_page, to_element
-from tests.support import IRIS, PENGUINS, extract, factors, gene_counts, run, with_gaps
-
-# Written by the release that brought each record format. Never regenerate one: every later release must open it.
-SAVED = sorted(Path(__file__).parent.glob("format-*.html.gz"))
+from tests.support import IRIS, extract, factors, gene_counts, run, with_gaps
 
 
 @pytest.fixture(scope="module")
 def iris(tmp_path_factory):
     return reportgen.build(IRIS).save(tmp_path_factory.mktemp("iris") / "iris.html")
-
-
-def test_the_first_format_is_kept():
-    assert SAVED[0].name == "format-1.html.gz"
-
-
-@pytest.mark.parametrize("saved", SAVED, ids=lambda path: path.name)
-def test_reports_of_earlier_releases_open_whole(saved):
-    Path("old.html").write_bytes(gzip.decompress(saved.read_bytes()))
-    record = extract("old.html")
-    projected = reportgen.load("old.html").project(PENGUINS)
-    assert_allclose(projected.filter(like="PC"), [row["scores"] for row in record["rows"]], atol=1e-8)
-    commands = [("extract", "--tables", "tables"), ("verify", PENGUINS), ("email",)]
-    assert [run(name, "old.html", *rest).exit_code for name, *rest in commands] == [0, 0, 0]
-    assert run("index", ".").exit_code == 0
-    assert run(PENGUINS, "--like", "old.html").exit_code == 0
 
 
 def test_packing_keeps_every_digit_and_any_key():

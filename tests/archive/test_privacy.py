@@ -11,7 +11,8 @@ import pytest
 
 import reportgen
 from reportgen import ReportgenError
-from tests.support import factors, with_gaps
+from reportgen.results.part import Part
+from tests.support import factors, results_of, with_gaps
 
 
 def everything(report):
@@ -65,3 +66,46 @@ def test_unused_columns_and_this_machine_appear_in_no_report(planted):
 def test_no_rows_is_refused_where_the_model_gives_rows_away(frame):
     with pytest.raises(ReportgenError, match="gives rows away"):
         reportgen.build(frame, no_rows=True)
+
+
+@pytest.fixture
+def payroll():
+    people = np.repeat(np.arange(30), 12)
+    salary = (41_017 + 1_303 * people).astype(float)
+    frame = factors(360, 3).assign(salary=salary, bonus=salary / 7 + np.random.default_rng(0).normal(0, 90, 360))
+    return frame.assign(who=[f"Zebra {person}" for person in people], floor=np.where(people % 2, "Attic", "Cellar"))
+
+
+@pytest.mark.parametrize("options", [{}, {"exclude": "floor"}, {"group": "floor"}], ids=str)
+def test_levels_show_only_for_a_column_that_the_user_named(payroll, options):
+    report = reportgen.build(payroll, no_rows=True, **options)
+    text = everything(report)
+    assert "Zebra" not in text
+    assert not any(f"{salary:,.0f}" in text for salary in payroll["salary"])
+    assert ("Attic" in text) == ("group" in options)
+    assert report.verify(payroll) == []
+
+
+def test_a_turned_table_keeps_its_labels_back():
+    table = factors(30, 4).rename(index="Zebra{}".format).T.astype(object)
+    table["Zebra3"] = "absent"
+    Path("t.csv").write_text(table.to_csv().replace("Zebra5", "Zebra4"))
+    assert "Zebra" not in everything(reportgen.build("t.csv", transpose=True, no_rows=True))
+    names = ["variable", *table.columns]
+    assert "Zebra" not in everything(reportgen.build("t.csv", transpose=True, no_rows=True, names=names))
+
+
+def test_no_rows_total_is_any_one_rows():
+    frame = factors(41)
+    pca = reportgen.build(frame, normalise="total", no_rows=True).record["pca"]
+    for total in (pca["normalise"]["total"], sum(pca["center"])):
+        assert np.abs(frame.sum(axis=1) - total).min() > 1e-3
+
+
+def test_a_part_that_does_not_say_how_it_is_made_safe_is_withheld():
+    class Novelty(Part):
+        pass
+
+    results = results_of(factors()).plus([Novelty()])
+    assert Novelty in results
+    assert Novelty not in results.without_rows()

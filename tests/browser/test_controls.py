@@ -1,6 +1,7 @@
 """Drive every control, and check what changes."""
 
 import csv
+import io
 import re
 from pathlib import Path
 from xml.etree import ElementTree
@@ -218,4 +219,32 @@ def test_downloads(visit):
 
     rows = table("rows")
     assert (len(rows), rows[0][3], rows[1][1]) == (31, "'=cmd", "'+0x")
-    assert float(table("importance")[1][1]) == pytest.approx(report.pca.eigenvalues.iloc[0], abs=1e-3)
+    assert float(table("importance")[1][1]) == pytest.approx(report.pca.eigenvalues.iloc[0], rel=1e-10)
+
+
+@pytest.mark.parametrize("options", [{}, {"transform": "v2=log"}, {"normalise": "total"}], ids=str)
+def test_the_table_tooltips_and_download_hold_the_values_as_read(visit, options):
+    rng = np.random.default_rng(0)
+    frame = factors(120, 2).assign(
+        people=np.append(808, np.exp(rng.uniform(8, 21, 119)).round()),
+        trace=np.append(2.5e-9, rng.random(119).round(5)),
+        price=rng.uniform(0, 900, 120).round(2),
+        name=[f"Land {number}" for number in range(120)],
+        zone=[f"Zone {number % 14}" for number in range(120)],
+    )
+    page = visit(reportgen.build(frame, supplementary="price", **options).save("r.html"))
+    table = page.locator("#rows-table")
+    saved = pd.read_csv(io.BytesIO(download(page, table.locator(".save"))), float_precision="round_trip")
+    pd.testing.assert_frame_equal(saved[frame.columns], frame, check_exact=True, check_dtype=False)
+    opening = table.locator("tbody tr").all_text_contents()
+    for turn in ("Next", "Previous"):
+        table.get_by_role("button", name=turn).click()
+    assert table.locator("tbody tr").all_text_contents() == opening
+    assert table.locator("tbody tr").first.locator("td").all_text_contents()[4:6] == ["808", "2.5×10⁻⁹"]
+    pair = live(page, "pair")
+    choose(pair, vx="people", vy="trace", kx="Log")
+    assert ((positions(pair) >= 0) & (positions(pair) <= 344)).all()
+    points(pair).first.hover(force=True)
+    expect(page.locator("#tooltip")).to_contain_text("Zone 0\n808, 0.0000000025")
+    table.get_by_label("Find a row").fill("Zone 13")
+    expect(table.locator("[role=status]")).to_contain_text("of 8 selected")

@@ -1,11 +1,15 @@
 """Every spec is valid Vega-Lite, as no run checks that."""
 
+import json
+import re
+
 import numpy as np
 import pytest
 import vl_convert
 
 import reportgen
 from reportgen.charts.label_layout import _SLOTS, ALL_SLOTS, LabelLayout
+from reportgen.renderer import draw_unmeasured
 from tests.support import PENGUINS, factors, named
 
 
@@ -44,3 +48,22 @@ def test_placed_labels_neither_overlap_nor_leave_the_frame():
         assert (apart | apart.T | np.eye(len(left), dtype=bool)).all()
         assert left.min() >= 0
         assert (left + width).max() <= 200
+
+
+def test_drawing_unmeasured_gives_the_plain_svg():
+    frame = factors().rename(columns={"v1": '"fontSize": 3 font-size="-'})
+    for name, chart in reportgen.build(frame).charts.items():
+        spec = json.dumps(chart.to_dict())
+        ours, plain = (re.sub(r"clip\d+", "", draw(spec)) for draw in (draw_unmeasured, vl_convert.vegalite_to_svg))
+        assert ours == plain, name
+
+
+def test_vl_convert_still_skips_measuring_text_of_negative_size():
+    """If this fails, `draw_unmeasured` saves no time, and should go."""
+
+    def width(draw, text):
+        spec = {"data": {"values": [{}]}, "mark": {"type": "text", "text": text, "fontSize": 12}}
+        return re.search(r'width="(\d+)"', draw(json.dumps(spec)))[1]
+
+    assert width(draw_unmeasured, "a") == width(draw_unmeasured, "a" * 50)
+    assert width(vl_convert.vegalite_to_svg, "a") != width(vl_convert.vegalite_to_svg, "a" * 50)

@@ -10,12 +10,12 @@ from click.testing import CliRunner
 
 import reportgen
 from reportgen.analysis.pipeline import LONGEST_SHORT_SIDE
-from reportgen.api.keywords import Keywords
 from reportgen.cli import cli
+from reportgen.options import DECLARED
 from reportgen.tables import limits
-from reportgen.tables.schema.column_stats import CODES
+from reportgen.tables.schema.column_stats import MISSING_CODES
 from tests.mail.smtp_server import server
-from tests.support import EXAMPLES, IRIS, ROOT, factors, gene_counts, record_of, run, with_gaps
+from tests.support import EXAMPLES, IRIS, ROOT, factors, gene_counts, run, with_gaps
 
 DOCS = ROOT / "docs"
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", EXAMPLES / "README.md", *sorted(DOCS.glob("*.md"))]
@@ -70,11 +70,11 @@ def test_the_reference_is_the_help(command):
 
 def test_python_takes_every_option_of_build():
     only_for_the_shell = {"data", "output", "force", "show", "quiet"}
-    assert {param.name for param in cli.commands["build"].params} - only_for_the_shell == set(Keywords.__annotations__)
+    assert {param.name for param in cli.commands["build"].params} - only_for_the_shell == {*DECLARED, "like"}
 
 
 def test_every_public_name_and_key_is_documented():
-    record = record_of(IRIS)
+    record = reportgen.build(IRIS).record
     members = [name for name in vars(reportgen.Report) if not name.startswith("_")]
     for page, names in (("api.md", [*reportgen.__all__, *members]), ("record.md", [*record, *record["pca"]])):
         assert [name for name in names if not re.search(f"`{name}[`(]", text_of(page))] == []
@@ -82,7 +82,7 @@ def test_every_public_name_and_key_is_documented():
 
 def test_the_stated_codes_and_limits_are_the_real_ones():
     page = " ".join(text_of("input.md").split())
-    assert ", ".join(map(str, CODES)) in page
+    assert ", ".join(map(str, MISSING_CODES)) in page
     counts = (limits.COLUMNS, limits.CELL_CHARACTERS, limits.WORKBOOK_CELLS, limits.CELLS_IN_MEMORY, LONGEST_SHORT_SIDE)
     sizes = (limits.LINE_BYTES, limits.WORKBOOK_BYTES, limits.JSON_BYTES)
     for stated in [*(f"{count:,}" for count in counts), *(f"{size >> 20:,} MB" for size in sizes)]:

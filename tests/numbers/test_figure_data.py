@@ -98,7 +98,7 @@ def test_heatmap(data, oracle):
 
 
 def test_pair(data, oracle):
-    assert_allclose(matrix(data("pair", "values")["v"]), TABLE[VARIABLES])
+    np.testing.assert_array_equal(matrix(data("pair", "values")["v"]), TABLE[[*VARIABLES, "price"]])
     fit, twin = data("pair", "fits").iloc[0], VARIABLES.index("twin")
     assert fit["slope"][twin] == pytest.approx(oracle.line.slope, rel=1e-3)
     assert fit["height"][twin] == pytest.approx(oracle.line.intercept + oracle.line.slope * fit["middle"], rel=1e-4)

@@ -7,10 +7,11 @@ import pytest
 from distributed import Client, LocalCluster
 from numpy.testing import assert_allclose
 
+from reportgen.contents import conduct
 from reportgen.options import Options
-from reportgen.study import conduct
+from reportgen.results.rows import Outliers, Rows
 from reportgen.tables.formats import delimited
-from tests.support import factors, with_gaps
+from tests.support import factors, results_of, with_gaps
 
 
 @pytest.fixture(scope="module")
@@ -35,12 +36,11 @@ def test_the_cluster_gives_the_local_result(cluster, fatal_stage, monkeypatch):
             os.kill(victims.pop(), signal.SIGKILL)
 
     options = {"where": "site!=c", "transform": "v1=log"}
-    local = conduct(["a.csv", "b.parquet"], Options.of(options)).analysis
-    remote = conduct(
-        ["a.csv", "b.parquet"], Options.of(options | {"cluster": cluster.scheduler_address}), progress
-    ).analysis
+    local = results_of(["a.csv", "b.parquet"], **options)
+    on_cluster = Options.of(options | {"cluster": cluster.scheduler_address})
+    remote = conduct(["a.csv", "b.parquet"], on_cluster, progress, "summaries", lambda results: None)
     assert bool(victims) == (fatal_stage is None)
     assert_allclose(remote.pca.eigenvalues, local.pca.eigenvalues, rtol=1e-9)
     assert_allclose(remote.pca.eigenvectors, local.pca.eigenvectors, atol=1e-9)
-    assert_allclose(remote.scores.page.scores, local.scores.page.scores, atol=1e-9)
-    assert list(remote.scores.unusual.numbers) == list(local.scores.unusual.numbers)
+    assert_allclose(remote[Rows].kept.scores, local[Rows].kept.scores, atol=1e-9)
+    assert list(remote[Outliers].rows.numbers) == list(local[Outliers].rows.numbers)

@@ -10,10 +10,11 @@ from numpy.testing import assert_allclose
 
 import reportgen
 from reportgen import ReportgenError
+from reportgen.results.rows import Rows
 from reportgen.tables import limits
 from reportgen.tables.formats import delimited
 from reportgen.tables.storage import store
-from tests.support import factors, record_of, roles, said, study_of
+from tests.support import factors, record_of, results_of, roles, said
 
 FRAME = (factors(30, 3).round(2) - 9).round(2).set_axis(["länge", "b", "c"], axis=1)
 FRAME.insert(0, "name", [f"Ort {chr(0xC4)}{i}" for i in range(30)])
@@ -32,7 +33,7 @@ def column(cells, header="x", delimiter=",", **options):
     """How these cells are read, beside two plain columns of whole numbers."""
     lines = [f'"{cell}"{delimiter}{i * 7 % 11}{delimiter}{i * i % 13}' for i, cell in enumerate(cells)]
     path = saved("\n".join([delimiter.join([header, "y", "z"]), *lines]))
-    return study_of(path, missing="impute", **options).analysis.profile.sample.values[:, 0]
+    return results_of(path, missing="impute", **options)[Rows].read[:, 0]
 
 
 SAME = {

@@ -1,31 +1,20 @@
 """Components that owe more to the table's make-up than to what it measures."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
-from reportgen.analysis.fitting import Fit
-from reportgen.analysis.profile import Sample
-from reportgen.analysis.rows.scoring import KeptRows
-from reportgen.analysis.variables.redundancy import Redundancy
+from reportgen.analysis.context import Analysis
 from reportgen.arrays import Floats
 from reportgen.numerics.moments import Pairs
 from reportgen.numerics.sampling import spaced
+from reportgen.results.checks import Artefact, Artefacts
+from reportgen.results.rows import Rows
+from reportgen.results.variables import Redundancy
 
 
-@dataclass(frozen=True)
-class Artefact:
-    kind: str  # "unit" (one column's scale), "row", "total" (a variable made of others) or "depth" (row totals)
-    component: int
-    size: float  # the share of the component, or the correlation with it
-    subject: int = 0  # a variable, or a position among the page's rows
-
-
-def find_artefacts(
-    fit: Fit, count: int, scaled: bool, sample: Sample, page: KeptRows, redundancy: Redundancy
-) -> list[Artefact]:
-    pca, found = fit.model.pca, []
-    shares = pca.eigenvectors[:, 0] ** 2
+def find_artefacts(analysis: Analysis) -> Artefacts:
+    fit, results, sample, found = analysis.fit, analysis.results, analysis.profile.sample, []
+    pca, page, count, scaled = results.pca, results[Rows].kept, results.solution.described, results.options.scale
+    shares = pca.contributions[:, 0]
     largest = int(shares.argmax())
     if (
         not scaled
@@ -34,11 +23,11 @@ def find_artefacts(
     ):
         found.append(Artefact("unit", 0, float(shares[largest]), largest))
     # Among a handful of rows, one of them is bound to supply half of a component.
-    for component in range(count if pca.rows >= 10 else 0):
-        owed = np.nan_to_num(page.scores[:, component]) ** 2 / ((pca.rows - 1) * pca.eigenvalues[component])
-        if owed.max() > max(0.5, 9 / pca.rows):
-            found.append(Artefact("row", component, float(owed.max()), int(owed.argmax())))
-    for each in redundancy.found:
+    for component, owed in enumerate(np.nan_to_num(pca.row_contributions(page.scores[:, :count])).T):
+        if pca.rows >= 10 and owed.max() > max(0.5, 9 / pca.rows):
+            row = int(page.numbers[owed.argmax()]), page.labels[owed.argmax()]
+            found.append(Artefact("row", component, float(owed.max()), row=row))
+    for each in results[Redundancy].found:
         component = int(np.abs(pca.correlations[each.drop, :count]).argmax())
         correlation = float(pca.correlations[each.drop, component])
         # A share that is 100% less the others is a remainder, not a total.
@@ -54,7 +43,7 @@ def find_artefacts(
         least = 0.9 if fit.model.recipe.total is None else 0.75
         if tracking.max() > least and totals.std() > 0.1 * totals.mean():
             found.append(Artefact("depth", int(tracking.argmax()), float(tracking.max())))
-    return found
+    return Artefacts(found)
 
 
 def _are_counts(values: Floats) -> bool:

@@ -1,57 +1,28 @@
 """Would it hold otherwise? Refit under other defensible choices and compare the components."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.analysis.fitting import Fit
-from reportgen.analysis.variables.redundancy import Redundancy
-from reportgen.analysis.variables.straightening import Suggestion
-from reportgen.arrays import Floats, Ints, Mask
+from reportgen.analysis.context import Analysis
+from reportgen.arrays import Floats, Mask
 from reportgen.model.components import leading_axes
 from reportgen.model.preprocessing.filling import quick_fill
 from reportgen.numerics.moments import Spread, ratio
 from reportgen.numerics.ranks import ranked
 from reportgen.numerics.sampling import spaced
+from reportgen.results.checks import Check, Sensitivity
+from reportgen.results.rows import Outliers
+from reportgen.results.variables import Redundancy, Suggestion, Suggestions
 
-HOLDS, SHIFTS = 0.95, 0.85
 _MOST_ROWS = 5000
 _CELLS = 250_000
 
 
-@dataclass(frozen=True)
-class Check:
-    kind: str  # outliers, redundant, ranks, transforms, complete rows or filled
-    agreement: float  # the cosine of the widest angle between the two subspaces
-    components: Floats  # for each component, its cosine with the refit's subspace
-    share: float  # of the variance, in as many components of the refit
-
-    @property
-    def verdict(self) -> str:
-        return "holds" if self.agreement >= HOLDS else "shifts" if self.agreement >= SHIFTS else "changes"
-
-
-@dataclass(frozen=True)
-class Sensitivity:
-    components: int
-    checks: list[Check]
-    rows: int  # that the refits used
-    variables: int
-
-
-def refit(
-    fit: Fit,
-    count: int,
-    importance: Ints,
-    flagged: Mask,
-    any_flagged: bool,
-    redundancy: Redundancy,
-    suggestions: dict[str, Suggestion],
-    scaled: bool,
-) -> Sensitivity:
-    """`flagged` marks the outliers among the sample's used rows."""
-    pca, names = fit.model.pca, fit.model.recipe.variables
+def refit(analysis: Analysis) -> Sensitivity:
+    fit, results = analysis.fit, analysis.results
+    pca, names, importance, scaled = results.pca, results.variables, results.solution.importance, results.options.scale
+    count, suggestions = fit.model.limits.components, results[Suggestions].found
     rows = spaced(len(fit.rows.filled), _MOST_ROWS)
     most = max(_CELLS // len(rows), 200)
     # Of very many variables, take those that matter most and an even spread of the rest.
@@ -63,9 +34,11 @@ def refit(
 
     def variants() -> Iterator[tuple[str, Floats, Mask]]:
         everything = np.ones(len(columns), bool)
-        if any_flagged:
-            yield "outliers", values[~flagged[rows]], everything
-        stay = ~np.isin(columns, [each.drop for each in redundancy.found])
+        if results[Outliers].count:
+            kept = fit.scores[rows, : fit.model.limits.components]
+            excess = fit.model.limits.excess(pca.t2(kept), fit.distance[rows] - (kept**2).sum(axis=1))
+            yield "outliers", values[excess <= 1], everything
+        stay = ~np.isin(columns, [each.drop for each in results[Redundancy].found])
         if not stay.all():
             yield "redundant", values[:, stay], stay
         if scaled:

@@ -1,55 +1,43 @@
 """How far the components would move in another sample of rows."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
+from reportgen.analysis.context import Analysis
 from reportgen.analysis.fitting import Fit
 from reportgen.arrays import Floats, Ints
 from reportgen.model.components import SHOWN_COMPONENTS, Components
 from reportgen.numerics.moments import quantiles, ratio
 from reportgen.numerics.sampling import generator
+from reportgen.results.checks import STEADY, Stability
 
 ROWS_PER_VARIABLE = 10
 MOST_RESAMPLED = 400  # variables
-STEADY = 0.85  # the cosine between a component and its refits
 _EXACT_VARIABLES = 30
 _MOST_LEFT_OUT = 200
 _TIE = 5.99  # the 95th percentile of chi-square with two degrees of freedom
 _CLOSE = 1.25  # the ratio of two eigenvalues
 
 
-@dataclass(frozen=True)
-class Stability:
-    withheld: str | None  # why there are no intervals: "filled", "few rows" or "many variables"
-    draws: int
-    steadiness: Floats  # for each component, the cosine that 95% of resamples reach, or the worst left-out row gives
-    eigenvalues: Floats  # components x (low, high): the interval, or the range as each row is left out
-    loadings: Floats | None  # shown variables x components x (low, high)
-    ties: list[list[int]]  # runs of neighbouring components that cannot be told apart, singles included
-
-
-def assess(fit: Fit, shown: Ints, scaled: bool, has_filled: bool, seed: int) -> Stability:
-    pca = fit.model.pca
+def assess(analysis: Analysis) -> Stability:
+    fit, pca, shown, options = analysis.fit, analysis.results.pca, analysis.results.shown, analysis.results.options
     count, width = min(pca.components, SHOWN_COMPONENTS), len(pca.center)
     reasons = {
-        "filled": has_filled,
+        "filled": analysis.prepared.filled_cells > 0,
         "few rows": pca.rows < ROWS_PER_VARIABLE * width,
         "many variables": width > MOST_RESAMPLED,
     }
     withheld = next((reason for reason, applies in reasons.items() if applies), None)
-    above_noise = fit.retention.noise.above
     if withheld:
         values, cosines = _leave_one_out(fit, count)
-        ends, steadiness = np.array([values.min(axis=0), values.max(axis=0)]).T, cosines.min(axis=0)
-        return Stability(withheld, len(values), steadiness, ends, None, _ties(pca, above_noise, steadiness))
-    values, loadings, cosines = _bootstrap(fit, count, shown, scaled, seed)
-    # Percentiles of a variance run a little narrow in small samples; this is Hesterberg's widening, to first order.
-    tail = 0.025 * (1 - min(8 / pca.rows, 0.5))
-    ends = quantiles(values, [tail, 1 - tail]).T
-    spans = quantiles(loadings.reshape(len(values), -1), [tail, 1 - tail]).T.reshape(len(shown), count, 2)
-    steadiness = quantiles(cosines, [0.05])[0]
-    return Stability(None, len(values), steadiness, ends, spans, _ties(pca, above_noise, steadiness))
+        ends, spans, steadiness = np.array([values.min(axis=0), values.max(axis=0)]).T, None, cosines.min(axis=0)
+    else:
+        values, loadings, cosines = _bootstrap(fit, count, shown, options.scale, options.seed)
+        # Percentiles of a variance run a little narrow in small samples; this is Hesterberg's widening, to first order.
+        tail = 0.025 * (1 - min(8 / pca.rows, 0.5))
+        ends, steadiness = quantiles(values, [tail, 1 - tail]).T, quantiles(cosines, [0.05])[0]
+        spans = quantiles(loadings.reshape(len(values), -1), [tail, 1 - tail]).T.reshape(len(shown), count, 2)
+    ties = _ties(pca, fit.retention.noise.above, steadiness)
+    return Stability(analysis.shown_names, withheld, len(values), steadiness, ends, spans, ties)
 
 
 def _ties(pca: Components, above_noise: int, steadiness: Floats) -> list[list[int]]:
@@ -134,7 +122,7 @@ def _leave_one_out(fit: Fit, count: int) -> tuple[Floats, Floats]:
     rest = np.sqrt(np.maximum(fit.distance - (scores**2).sum(axis=1), 0))
     eigenvalues = pca.eigenvalues[: pca.components]
     # Only rows far out can move a component, so a long table leaves out just those.
-    farthest = np.argsort(-(scores[:, :count] ** 2 @ (1 / eigenvalues[:count])))[:_MOST_LEFT_OUT]
+    farthest = np.argsort(-pca.t2(scores[:, :count]))[:_MOST_LEFT_OUT]
     # One more axis stands for whatever of the row lies beyond the components at hand.
     beyond = pca.eigenvalues[pca.components :]
     diagonal = np.append(eigenvalues, beyond.mean() if len(beyond) else 0)

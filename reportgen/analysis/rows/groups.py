@@ -6,11 +6,12 @@ import numpy as np
 from scipy.special import fdtrc
 
 from reportgen.arrays import Floats, Ints
-from reportgen.dataset import Grouping
-from reportgen.numerics.moments import ratio
+from reportgen.numerics.moments import Moments, Spread, ratio
+from reportgen.results.groups import Group, Levels, Separation
+from reportgen.schema import Grouping
 
 MOST_GROUPS = 10
-FEWEST_SHOWN = 5  # under --no-rows, no figure may describe fewer rows than this
+_DIFFERS = 0.05  # of a variable's variance, beyond what chance puts between the groups
 
 
 @dataclass(frozen=True)
@@ -22,39 +23,31 @@ class Pooling:
     pooled: int  # how many levels the last group pools; 0 if none
 
     def of(self, codes: Ints) -> Ints:
-        return self.place[codes]
+        """From rows x groupings."""
+        return self.place[codes[:, 0]] if self.names else np.full(len(codes), -1)
 
 
-def pool(grouping: Grouping | None, sizes: Ints, rows: int, least: int, most: int = MOST_GROUPS) -> Pooling:
-    """Every group gets `least` rows or more, even as what is left when the others are taken from the whole."""
-    if grouping is None:
-        return Pooling([], np.array([-1]), 0)
+def pool(levels: list[str], sizes: Ints) -> Pooling:
     by_size = [level for level in np.argsort(-sizes, kind="stable").tolist() if sizes[level]]
-    shown = [level for level in by_size if sizes[level] >= least]
-    if len(by_size) > most:
-        shown = shown[: most - 1]
-    while shown and 0 < rows - sizes[shown].sum() < least:
-        shown.pop()
-    shown.sort()
-    rest = len(by_size) - len(shown)
-    names = [grouping.levels[level] for level in shown]
-    place = np.full(len(sizes) + 1, len(shown) if rest else -1)
+    shown = sorted(by_size if len(by_size) <= MOST_GROUPS else by_size[: MOST_GROUPS - 1])
+    names, rest = [levels[level] for level in shown], len(by_size) - len(shown)
+    place = np.append(np.full(len(sizes), len(shown) if rest else -1), -1)
     place[shown] = range(len(shown))
-    place[-1] = len(shown) if rest and least > 1 else -1
     return Pooling([*names, "Other" if "Other" not in names else "All others"] if rest else names, place, rest)
 
 
-@dataclass(frozen=True)
-class Separation:
-    """One grouping against every component. Rows with no level are left out."""
+def shown_groups(pooling: Pooling, scores: list[Moments], values: list[Spread]) -> list[Group]:
+    figures = [np.column_stack([each.count, each.mean, each.deviation]) for each in values]
+    pooled = [pooling.pooled * (name == pooling.names[-1]) for name in pooling.names]
+    return list(map(Group, pooling.names, scores, figures, pooled))
 
-    name: str
-    levels: list[str]
-    sizes: Ints
-    means: Floats  # levels x components
-    eta2: Floats
-    p_values: Floats
-    v_tests: Floats  # levels x components
+
+def most_different(values: list[Spread], overall: Spread, rows: int) -> list[int]:
+    groups = [each for each in values if each.count.any()]
+    if len(groups) < 2:
+        return []
+    between = sum(each.count * (each.centre - overall.centre) ** 2 for each in groups) / overall.squares
+    return [int(np.argmax(between))] if np.max(between) >= _DIFFERS + 4 * (len(groups) - 1) / rows else []
 
 
 @dataclass(frozen=True)
@@ -84,5 +77,7 @@ class LevelSums:
         if between > 0 and within > 0:
             p_values = fdtrc(between, within, eta2 / between / np.maximum(1 - eta2, 1e-16) * within)
         spread = np.sqrt(np.maximum(np.outer((rows - sizes) / max(rows - 1, 1) / sizes, total / max(rows, 1)), 0))
-        levels = [grouping.levels[level] for level in present.tolist()]
-        return Separation(grouping.name, levels, sizes, means, eta2, p_values, ratio(means - overall, spread, 0))
+        levels = Levels(
+            [grouping.levels[at] for at in present.tolist()], sizes, means, ratio(means - overall, spread, 0)
+        )
+        return Separation(grouping.name, grouping.named, len(present), rows, eta2, p_values, levels)

@@ -1,81 +1,35 @@
 """The scoring pass: every row's place and oddness, boiled down to sums and the rows worth keeping."""
 
 import operator
-from dataclasses import dataclass, fields
+from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import partial
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
-from reportgen.analysis.fitting import Fit
-from reportgen.analysis.profile import Profile
-from reportgen.analysis.rows.groups import LevelSums, Pooling, Separation
-from reportgen.arrays import Floats, Ints, Mask
-from reportgen.dataset import Batch, Dataset
-from reportgen.model.components import SHOWN_COMPONENTS
-from reportgen.model.model import Cause, Model
+from reportgen.analysis.context import Analysis
+from reportgen.analysis.rows.groups import LevelSums, Pooling, most_different, shown_groups
+from reportgen.analysis.variables.straightening import lowest, skew_remedies
+from reportgen.arrays import Floats, Ints
+from reportgen.dataset import Batch
+from reportgen.model.components import SHOWN_COMPONENTS, mapped
+from reportgen.model.model import Model
 from reportgen.numerics.moments import Moments, Pairs, Spread, middle, ratio
 from reportgen.numerics.sampling import lots
+from reportgen.results.groups import Groups
+from reportgen.results.part import Part
+from reportgen.results.rows import EveryRow, KeptRows, Outliers, Rows
+from reportgen.results.variables import Supplementary
 
 # What to keep of every row: nothing, its scores, or its values as they were analysed.
 Keep = Literal["summaries", "scores", "values"]
 PAGE_ROWS = 2000
 MOST_OUTLIERS = 1000
+MOST_SUPPLEMENTARY = 20  # in the tables of the rows and their summaries
 _PAGE_OUTLIERS = 100
 _NEAR_MISSES = 5
 _SMALL_GROUP = 25  # about as many rows of each group stay in a sample
-
-
-@dataclass(frozen=True)
-class KeptRows:
-    """Some rows, whole. Those that their gaps kept out of the PCA have NaN for scores."""
-
-    numbers: Ints
-    labels: NDArray[np.object_]
-    groups: Ints
-    gaps: Ints
-    read: Floats  # every variable, as read
-    supplementary: Floats
-    scores: Floats
-    t2: Floats
-    q: Floats
-    distance: Floats
-    excess: Floats
-    lot: Floats  # the lowest are sampled
-
-    def __getitem__(self, rows: Ints | Mask) -> "KeptRows":
-        return KeptRows(*(getattr(self, field.name)[rows] for field in fields(self)))
-
-    def __len__(self) -> int:
-        return len(self.numbers)
-
-    @property
-    def used(self) -> Mask:
-        return ~np.isnan(self.t2)
-
-    @classmethod
-    def joined(cls, parts: list["KeptRows"]) -> "KeptRows":
-        if len(parts) == 1:
-            return parts[0]
-        return cls(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(cls)))
-
-    def worst(self) -> "KeptRows":
-        count = np.clip((self.excess > 1).sum(), _NEAR_MISSES, MOST_OUTLIERS)
-        return self[np.argsort(-self.excess, kind="stable")[:count]]
-
-
-@dataclass(frozen=True)
-class Scores:
-    page: KeptRows  # in file order
-    unusual: KeptRows  # worst first: the outliers, up to MOST_OUTLIERS, or else a few rows nearest the limits
-    causes: list[list[Cause]]  # for each of those
-    outlier_count: int
-    separations: list[Separation]
-    group_scores: list[Moments]  # for each shown group
-    group_values: list[Spread]  # likewise, of the shown variables
-    supplementary_correlations: Floats  # supplementary variables x components
-    every_row: list[tuple[Ints, list[str], Floats]]  # numbers, labels and what `Keep` asked for
 
 
 @dataclass(frozen=True)
@@ -100,12 +54,12 @@ class _Partial:
     group_scores: list[Moments]
     group_values: list[Spread]
     supplementary: list[Pairs]  # one, if there are supplementary variables
-    every_row: list[tuple[Ints, list[str], Floats]]
+    every_row: list[EveryRow]
 
     def __add__(self, later: "_Partial") -> "_Partial":
         return _Partial(
             self.page + later.page,
-            KeptRows.joined([self.outliers, later.outliers]).worst(),
+            _worst(KeptRows.joined([self.outliers, later.outliers])),
             self.outlier_count + later.outlier_count,
             list(map(operator.add, self.levels, later.levels)),
             list(map(operator.add, self.group_scores, later.group_scores)),
@@ -115,44 +69,55 @@ class _Partial:
         )
 
 
-def score_rows(
-    data: Dataset,
-    fit: Fit,
-    gaps_allowed: int | None,
-    shown: Ints,
-    pooling: Pooling,
-    profile: Profile,
-    seed: int,
-    keep: Keep,
-) -> Scores:
-    sizes = np.bincount(pooling.place[:-1] + 1, fit.group_sizes, len(pooling.names) + 1)[1:]
+def score_rows(analysis: Analysis, keep: Keep) -> Iterator[Part]:
+    data, pooling, results, model = analysis.data, analysis.pooling, analysis.results, analysis.fit.model
+    sizes = np.bincount(pooling.place[:-1] + 1, analysis.fit.group_sizes, len(pooling.names) + 1)[1:]
     rates = np.maximum(PAGE_ROWS / data.rows, np.append(ratio(_SMALL_GROUP, sizes, 0), 0))
-    levels = [len(grouping.levels) for grouping in data.groupings]
-    task = _Task(
-        fit.model, gaps_allowed, shown, pooling, levels, rates, middle(profile.sample.supplementary), seed, keep
-    )
+    allowed = None if analysis.prepared.rows_complete == data.rows else analysis.prepared.gaps_allowed
+    levels, origin = [len(each.levels) for each in data.groupings], middle(analysis.profile.sample.supplementary)
+    task = _Task(model, allowed, results.shown, pooling, levels, rates, origin, results.options.seed, keep)
     found = data.fold("Scoring", partial(_score, task), operator.add)
+    yield _page(analysis, KeptRows.joined(found.page), found.outliers)
+    yield _outliers(analysis, found.outliers, found.outlier_count)
+    yield Groups(
+        model.pca.rows,
+        list(map(LevelSums.separation, found.levels, data.groupings)),
+        shown_groups(pooling, found.group_scores, found.group_values),
+        most_different(found.group_values, analysis.prepared.spread[results.shown], model.pca.rows),
+    )
+    count = len(data.supplementary)
+    correlations = found.supplementary[0].correlation[:count, count:] if count else np.empty((0, model.pca.components))
+    yield Supplementary(data.supplementary, correlations)
+    if parts := found.every_row:
+        numbers, values = np.concatenate([x.numbers for x in parts]), np.concatenate([x.values for x in parts])
+        yield EveryRow(numbers, [label for part in parts for label in part.labels], values)
 
-    page, outliers = KeptRows.joined(found.page), found.outliers
-    if data.rows > PAGE_ROWS:
+
+def _page(analysis: Analysis, page: KeptRows, outliers: KeptRows) -> Rows:
+    if analysis.data.rows > PAGE_ROWS:
         worst = outliers[np.arange(min(len(outliers), _PAGE_OUTLIERS))]
         page = page[~np.isin(page.numbers, worst.numbers)]
         page = KeptRows.joined([worst, page[np.argsort(page.lot)[: PAGE_ROWS - len(worst)]]])
         page = page[np.argsort(page.numbers)]
-    supplementary, components = len(data.supplementary), fit.model.pca.components
-    return Scores(
-        page=page,
-        unusual=outliers,
-        causes=fit.model.causes(outliers.read, outliers.numbers, profile.spread),
-        outlier_count=found.outlier_count,
-        separations=[sums.separation(grouping) for sums, grouping in zip(found.levels, data.groupings, strict=True)],
-        group_scores=found.group_scores,
-        group_values=found.group_values,
-        supplementary_correlations=found.supplementary[0].correlation[:supplementary, supplementary:]
-        if supplementary
-        else np.empty((0, components)),
-        every_row=found.every_row,
-    )
+    recipe, pca = analysis.prepared.recipe.keeping(analysis.results.shown), analysis.results.pca
+    names = recipe.variables + analysis.data.supplementary[:MOST_SUPPLEMENTARY]
+    read = np.hstack([page.read[:, recipe.keep], page.supplementary[:, :MOST_SUPPLEMENTARY]])
+    sample, deviation = mapped(analysis.fit.scores[:, : pca.components]), mapped(pca.deviations)
+    return Rows(page, names, read, recipe.apply(page.read, page.numbers), sample, deviation)
+
+
+def _outliers(analysis: Analysis, rows: KeptRows, count: int) -> Outliers:
+    model, low = analysis.fit.model, lowest(analysis.profile, analysis.prepared)
+    causes = model.causes(rows.read, analysis.profile.spread)
+    # Causes are values as read, which are not on the scale of normalised ones.
+    comparable = [] if model.recipe.total else causes[:count]
+    remedies = skew_remedies(comparable, analysis.fit.rows.values, low, model.recipe.variables, model.pca.rows)
+    return Outliers(count, rows, causes, (1 / model.recipe.row_factors(rows.read)).tolist(), remedies)
+
+
+def _worst(rows: KeptRows) -> KeptRows:
+    count = np.clip((rows.excess > 1).sum(), _NEAR_MISSES, MOST_OUTLIERS)
+    return rows[np.argsort(-rows.excess, kind="stable")[:count]]
 
 
 def _score(task: _Task, batch: Batch) -> _Partial:
@@ -164,14 +129,15 @@ def _score(task: _Task, batch: Batch) -> _Partial:
     for array in (scored.scores, scored.t2, scored.q, scored.distance):
         array[~used] = np.nan
     excess = model.limits.excess(scored.t2, scored.q)
-    groups = task.pooling.of(batch.groups[:, 0]) if task.levels else np.full(rows, -1)
+    groups = task.pooling.of(batch.groups)
+    levels = batch.groups[:, 0] if task.levels else groups
     lot = lots(batch.numbers, task.seed) / task.rates[groups]
 
     def kept(which: Ints) -> KeptRows:
         at = slice(None) if len(which) == rows else which
-        measures = (batch.supplementary, scored.scores, scored.t2, scored.q, scored.distance, excess, lot)
-        labels = np.array(batch.labels(which), object)
-        return KeptRows(batch.numbers[at], labels, groups[at], gaps[at], batch.values[at], *(x[at] for x in measures))
+        facts: list[Any] = [levels, groups, gaps, batch.values, batch.supplementary]
+        facts += [scored.scores, scored.t2, scored.q, scored.distance, excess, lot]
+        return KeptRows(batch.numbers[at], np.array(batch.labels(which), object), *(x[at] for x in facts))
 
     flagged = int((excess > 1).sum())
     count = min(max(flagged, _NEAR_MISSES), int(used.sum()))
@@ -179,21 +145,19 @@ def _score(task: _Task, batch: Batch) -> _Partial:
     scores = scored.scores if used.all() else scored.scores[used]
     members = [np.flatnonzero(used & (groups == group)) for group in range(len(task.pooling.names))]
     shown = values if len(task.shown) == values.shape[1] else values[:, task.shown]
-    origin = np.append(task.supplementary_origin, np.zeros(scores.shape[1]))
+    others, origin = batch.supplementary[used], np.append(task.supplementary_origin, np.zeros(scores.shape[1]))
     every_row = []
     if task.keep != "summaries":
         matrix = scores if task.keep == "scores" else model.filler.fill(values[used])
-        every_row = [(batch.numbers[used], batch.labels(np.flatnonzero(used)), matrix)]
+        every_row = [EveryRow(batch.numbers[used], batch.labels(np.flatnonzero(used)), matrix)]
     return _Partial(
         # A few more than needed, so that the page can be filled exactly.
         page=[kept(np.flatnonzero(lot < 1.15))],
-        outliers=kept(worst).worst(),
+        outliers=_worst(kept(worst)),
         outlier_count=flagged,
         levels=[LevelSums.of(codes[used], scores, n) for codes, n in zip(batch.groups.T, task.levels, strict=True)],
         group_scores=[Moments.of(scored.scores[each, :SHOWN_COMPONENTS]) for each in members],
         group_values=[Spread.of(shown.T.take(each, axis=1).T) for each in members],
-        supplementary=[Pairs.of(np.hstack([batch.supplementary[used], scores]), origin)]
-        if batch.supplementary.size
-        else [],
+        supplementary=[Pairs.of(np.hstack([others, scores]), origin)] if others.shape[1] else [],
         every_row=every_row,
     )

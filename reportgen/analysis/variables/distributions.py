@@ -1,46 +1,54 @@
-"""Quartiles, whiskers and histograms of the shown variables, overall and by group."""
-
-from dataclasses import dataclass
+"""Each column as read, and the quartiles, whiskers and histograms of the shown variables by group."""
 
 import numpy as np
 
-from reportgen.analysis.rows.groups import FEWEST_SHOWN
-from reportgen.arrays import Floats, Ints
-from reportgen.numerics.moments import Spread, quantiles, skewness
+from reportgen.analysis.context import Analysis
+from reportgen.analysis.rows.scoring import MOST_SUPPLEMENTARY
+from reportgen.arrays import Floats
+from reportgen.numerics.moments import Spread, histogram, quantiles, skewness
+from reportgen.results.rows import Rows
+from reportgen.results.variables import Distributions, Histograms, Summaries
 
 QUARTILES = [0.25, 0.5, 0.75]
 _FAR = 3.0  # a tail is cut off once it is this many times as long as the bulk
 
 
-@dataclass(frozen=True)
-class Distributions:
-    low: Floats  # with `high`, the range that is binned; by variable
-    high: Floats
-    counts: Ints  # groups x variables x bins; the first and last bin hold what is out of range
-    boxes: Floats  # groups x (whisker, three quartiles, whisker) x variables
-    skewness: Floats
+def summarise_columns(analysis: Analysis) -> Summaries:
+    data, profile, results = analysis.data, analysis.profile, analysis.results
+    inputs, others = (
+        analysis.prepared.recipe.keep[results.shown],
+        np.arange(len(data.supplementary))[:MOST_SUPPLEMENTARY],
+    )
+    count, mean, deviation, low, high = (
+        np.append(getattr(profile.spread, figure), getattr(profile.supplementary, figure))
+        for figure in ("count", "mean", "deviation", "low", "high")
+    )
+    listed = np.append(inputs, others + len(data.variables))
+    sample = np.hstack([profile.sample.values[:, inputs], profile.sample.supplementary[:, others]])
+    order = np.column_stack([low[listed], *quantiles(sample, QUARTILES), high[listed]])
+    names = data.variables + data.supplementary
+    return Summaries(results.schema, names, count, np.column_stack([mean, deviation]), listed, order)
 
 
-def describe(values: Floats, groups: Ints, group_count: int, spread: Spread, private: bool) -> Distributions:
-    """`values` may be a sample of the rows that `spread` covers. Rows with no group come last, if any do."""
-    low, high = _private_range(spread) if private else _bulk_range(values, spread)
-    bins = int(np.clip(np.sqrt(len(values)) * (0.7 if private else 1.3), 4, 30))
-    place = np.floor((values - low) / (high - low) * bins).clip(-1, bins)
-    place = np.where(values == high, bins - 1, place) + 1
-    members = [groups == group for group in [*range(group_count), -1]]
-    counts, boxes = [], []
-    for rows in members if members[-1].any() else members[:-1]:
-        cells = (place[rows] + np.arange(values.shape[1]) * (bins + 2)).ravel()
-        counts.append(np.bincount(cells[~np.isnan(cells)].astype(np.int64), minlength=values.shape[1] * (bins + 2)))
-        boxes.append(_box(values[rows]))
-    stacked, skew = np.array(counts).reshape(len(counts), -1, bins + 2), skewness(values)
-    if private:
-        stacked = stacked.sum(axis=0, keepdims=True)
-        return Distributions(low, high, stacked * (stacked >= FEWEST_SHOWN), np.empty((0, 5, len(low))), skew)
+def describe(analysis: Analysis) -> Distributions:
+    rows, results, pooling = analysis.fit.rows, analysis.results, analysis.pooling
+    values, spread = rows.values[:, results.shown][rows.used], analysis.prepared.spread[results.shown]
+    groups = pooling.of(analysis.profile.sample.groups[rows.used])
+    if not analysis.profile.whole:
+        # The page's rows hold the small groups that the sample may have missed.
+        page = results[Rows]
+        missed = page.kept.used & ~np.isin(page.kept.groups, groups)
+        values, groups = np.vstack([values, page.values[missed]]), np.append(groups, page.kept.groups[missed])
+    low, high = _bulk_range(values, spread)
+    bins = int(np.clip(1.3 * np.sqrt(len(values)), 4, 30))
+    members = [values[groups == group] for group in [*range(len(pooling.names)), -1] if group >= 0 or group in groups]
+    counts = np.array([histogram(each, low, high, bins) for each in members])
     # An extreme that the sample missed still shows.
     for end, beyond in ((0, spread.low < low), (-1, spread.high > high)):
-        stacked[0, beyond & ~stacked[:, :, end].any(axis=0), end] = 1
-    return Distributions(low, high, stacked, np.array(boxes), skew)
+        counts[0, beyond & ~counts[:, :, end].any(axis=0), end] = 1
+    return Distributions(
+        Histograms(low, high, counts, skewness(values)), np.array(list(map(_box, members))), values, spread
+    )
 
 
 def _bulk_range(values: Floats, spread: Spread) -> tuple[Floats, Floats]:
@@ -52,14 +60,6 @@ def _bulk_range(values: Floats, spread: Spread) -> tuple[Floats, Floats]:
     low = np.where(spread.low < first - reach, near.low, spread.low)
     high = np.where(spread.high > last + reach, near.high, spread.high)
     return np.where(high > low, low, spread.low), np.where(high > low, high, spread.high)
-
-
-def _private_range(spread: Spread) -> tuple[Floats, Floats]:
-    """Round ends that owe nothing to any one row."""
-    step = 10 ** np.floor(np.log10(spread.deviation))
-    reach = 2.5 * spread.deviation
-    low, high = np.floor((spread.mean - reach) / step) * step, np.ceil((spread.mean + reach) / step) * step
-    return np.where(spread.low >= 0, np.maximum(low, 0), low), high
 
 
 def _box(values: Floats) -> Floats:

@@ -1,17 +1,16 @@
 """Which variables could go, and the formula that recovers each from those that stay."""
 
 import re
-from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import betaincinv, binom
 
-from reportgen.analysis.fitting import Fit
-from reportgen.analysis.variables.correlation import pairs_of
+from reportgen.analysis.context import Analysis
 from reportgen.arrays import Floats, Ints, Mask
 from reportgen.numerics.moments import Moments, Pairs, middle
 from reportgen.numerics.ranks import ranked
 from reportgen.numerics.sampling import spaced
+from reportgen.results.variables import Redundancy, Redundant
 
 STRONG = 0.95
 _EXACT, _NEARLY = 0.9999, 0.99  # R² of a variable on several others
@@ -22,28 +21,12 @@ _MOST_FOR_IDENTITIES, _MOST_IDENTITIES, _MOST_TERMS = 300, 30, 40
 _TOTAL_NAME = re.compile(r"total|sum|overall|score|points|index|mean|average", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Redundant:
-    drop: int
-    sources: list[int]
-    slopes: list[float]
-    intercept: float
-    r2: float
-
-
-@dataclass(frozen=True)
-class Redundancy:
-    found: list[Redundant]
-    searched: int  # variables
-    strong_pairs: int
-    doubtful_pairs: int  # as strong, but within reach of chance or owed to one row
-    sought_identities: bool
-
-
-def find_redundancy(fit: Fit, importance: Ints, is_spectrum: bool) -> Redundancy:
+def find_redundancy(analysis: Analysis) -> Redundancy:
+    fit, solution = analysis.fit, analysis.results.solution
+    importance, is_spectrum = solution.importance, solution.axis is not None
     most = _MOST_SEARCHED if fit.pairs else _MOST_SEARCHED_WIDE
     pool = spaced(len(importance), most) if is_spectrum else np.sort(importance[:most])
-    pairs = pairs_of(fit, pool)
+    pairs = fit.pairs_of(pool)
     values = fit.rows.correlated if len(pool) == len(importance) else fit.rows.correlated[:, pool]
     search = _Search(pairs, values, [fit.model.recipe.variables[variable] for variable in pool.tolist()])
     strong, doubtful = search.strong_pairs(len(importance))
@@ -61,7 +44,7 @@ def find_redundancy(fit: Fit, importance: Ints, is_spectrum: bool) -> Redundancy
         for each in search.found
     ]
     found.sort(key=lambda each: (-round(each.r2, 9), each.drop))
-    return Redundancy(found, len(pool), int(strong.sum()) // 2, doubtful, identities)
+    return Redundancy(analysis.results.variables, found, len(pool), int(strong.sum()) // 2, doubtful, identities)
 
 
 class _Search:

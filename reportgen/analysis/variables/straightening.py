@@ -1,16 +1,18 @@
 """Logs and powers: the lines that the pair explorer draws, and the transforms worth suggesting."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from scipy.special import ndtri
 
-from reportgen.analysis.variables.correlation import ALL_SHOWN
+from reportgen.analysis.context import Analysis
+from reportgen.analysis.preparation import Preparation
+from reportgen.analysis.profile import Profile
+from reportgen.analysis.variables.choosing import ALL_SHOWN
 from reportgen.arrays import Floats
 from reportgen.model.model import Cause
 from reportgen.model.preprocessing.transforms import Transform, rounded_box_cox
 from reportgen.numerics.moments import Pairs, Spread, quantiles, ratio, skewness
 from reportgen.numerics.sampling import spaced
+from reportgen.results.variables import Evidence, PairLines, Suggestion, Suggestions
 
 _SKEWED = 1.0
 _CLEAR_GAIN = 0.05  # in |r|
@@ -18,56 +20,41 @@ _FEWEST_ROWS = 15
 _AS_GOOD = 0.85  # of the best gain
 
 
-@dataclass(frozen=True)
-class Form:
-    variable: int
-    transform: Transform | None
-
-
-@dataclass(frozen=True)
-class Forms:
-    """Each variable as it is, and if it is positive also under a log and under Box-Cox. Matrices are [x, y]."""
-
-    forms: list[Form]
-    r: Floats
-    slope: Floats
-    intercept: Floats
-
-
-@dataclass(frozen=True)
-class Evidence:
-    partner: str
-    partner_transform: Transform | None
-    before: float
-    after: float
-
-
-@dataclass(frozen=True)
-class Suggestion:
-    transform: Transform
-    skew: float
-    evidence: list[Evidence]  # best first; none when the suggestion covers a whole wide table
-
-
-def fit_forms(values: Floats, low: Floats, exact: Pairs) -> Forms:
-    """`values` may be a sample, so lines between plain variables are taken from `exact`."""
-    width = values.shape[1]
-    forms = [Form(variable, None) for variable in range(width)]
-    for variable in np.flatnonzero((low > 0) & Spread.of(values).varies).tolist():
-        forms += [Form(variable, Transform("log")), Form(variable, rounded_box_cox(values[:, variable]))]
-    pairs = Pairs.of(np.array([_shaped(values[:, form.variable], form.transform) for form in forms]).T)
+def fit_lines(analysis: Analysis) -> PairLines:
+    """The rows may be a sample, so lines between plain variables are taken from the sums over all of them."""
+    shown = analysis.results.shown
+    values, exact, width = analysis.fit.rows.correlated[:, shown], analysis.fit.pairs_of(shown), len(shown)
+    positive = (lowest(analysis.profile, analysis.prepared)[shown] > 0) & Spread.of(values).varies
+    forms: list[tuple[int, Transform | None]] = [(variable, None) for variable in range(width)]
+    for variable in np.flatnonzero(positive).tolist():
+        forms += [(variable, Transform("log")), (variable, rounded_box_cox(values[:, variable]))]
+    pairs = Pairs.of(np.array([_shaped(values[:, variable], transform) for variable, transform in forms]).T)
     r, (slope, intercept) = pairs.correlation, pairs.lines
     for matrix, plain in zip((r, slope, intercept), (exact.correlation, *exact.lines), strict=True):
         matrix[:width, :width] = plain
-    return Forms(forms, r, slope, intercept)
+    return PairLines(forms, r, slope, intercept)
+
+
+def suggest_transforms(analysis: Analysis) -> Suggestions:
+    return Suggestions(suggest(analysis.profile, analysis.prepared))
+
+
+def lowest(profile: Profile, prepared: Preparation) -> Floats:
+    """Each variable's minimum over every row, used or not. Normalising keeps its sign."""
+    recipe = prepared.recipe
+    return np.where([name in recipe.applied for name in recipe.variables], -np.inf, profile.spread.low[recipe.keep])
 
 
 def _shaped(values: Floats, transform: Transform | None) -> Floats:
     return transform.apply(values) if transform else values
 
 
-def suggest(values: Floats, low: Floats, names: list[str]) -> dict[str, Suggestion]:
-    """Transforms that clearly straighten a skewed variable's relations. `low` is each variable's true minimum."""
+def suggest(profile: Profile, prepared: Preparation) -> dict[str, Suggestion]:
+    """Transforms that clearly straighten a skewed variable's relations."""
+    low, names = lowest(profile, prepared), prepared.recipe.variables
+    if not (low >= 0).any():
+        return {}
+    values = prepared.recipe.apply(profile.sample.values, profile.sample.numbers)
     if len(names) > ALL_SHOWN:
         return _for_all(values, low, names)
     skew = skewness(values)

@@ -71,8 +71,7 @@ def quick_fill(values: Floats, rank: int) -> Floats:
 
 def _mean_filler(spread: Spread, bounded: bool) -> Filler:
     scale = np.where(spread.varies, spread.deviation, 1)
-    bounds = (np.nan_to_num(spread.low), np.nan_to_num(spread.high)) if bounded else None
-    return Filler(spread.centre, scale, np.empty((len(scale), 0)), np.empty(0), bounds)
+    return Filler(spread.centre, scale, np.empty((len(scale), 0)), np.empty(0), spread.ends if bounded else None)
 
 
 def _iterate(values: Floats, filler: Filler, rank: int, tolerance: float, most_rounds: int) -> Filler:

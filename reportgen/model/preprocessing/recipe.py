@@ -45,6 +45,11 @@ class Recipe:
         return [self.inputs[position] for position in self.keep.tolist()]
 
     @cached_property
+    def applied(self) -> dict[str, Transform]:
+        """The transforms of the variables that are kept."""
+        return {name: self.transforms[name] for name in self.variables if name in self.transforms}
+
+    @cached_property
     def _columns_by_transform(self) -> dict[Transform, list[int]]:
         columns: dict[Transform, list[int]] = {}
         for position, name in enumerate(self.variables if self.transforms else []):
@@ -55,12 +60,13 @@ class Recipe:
     @cached_property
     def all_alike(self) -> bool:
         """Whether many variables all get the same kind of transform, so that no name needs to show it."""
-        kinds = {self.transforms[name].kind if name in self.transforms else None for name in self.variables}
-        return len(self.keep) > _FEW_VARIABLES and len(kinds) == 1
+        return (
+            len(self.applied) == len(self.keep) > _FEW_VARIABLES and len({x.kind for x in self.applied.values()}) == 1
+        )
 
     @property
     def changes_values(self) -> bool:
-        return self.total is not None or bool(self._columns_by_transform)
+        return self.total is not None or bool(self.applied)
 
     def keeping(self, variables: Ints) -> "Recipe":
         return replace(self, keep=self.keep[variables])
@@ -68,33 +74,44 @@ class Recipe:
     def row_factors(self, values: Floats) -> Floats:
         return np.ones(len(values)) if self.total is None else ratio(self.total.target, self.total.totals(values))
 
-    def apply(self, values: Floats, numbers: Ints) -> Floats:
-        """`numbers` are the rows' own, to name them if they cannot be transformed."""
-        result = values if len(self.keep) == values.shape[1] else values[:, self.keep]
+    def attempt(self, values: Floats) -> tuple[Floats, Ints]:
+        """The values to analyse, with gaps for those that a step cannot take; and each row's such input, or -1."""
+        refused = np.full(len(values), -1)
+        if self.total is not None and (negative := values < 0).any():
+            refused = np.where(negative.any(axis=1), negative.argmax(axis=1), -1)
+            values = np.where(negative, np.nan, values)
+        in_order = np.array_equal(self.keep, np.arange(values.shape[1]))
+        result = values if in_order else values[:, self.keep]
         if self.total is not None:
-            if (bad := np.asarray((values < 0).any(axis=1))).any():
-                raise ReportgenError(f"--normalise total is for counts, but {_rows(numbers, bad)} negative values.")
             result = result * self.row_factors(values)[:, None]
-        elif self._columns_by_transform:
+        elif self.applied:
             result = result.copy(order="K")
         for transform, columns in self._columns_by_transform.items():
-            outside = transform.outside(result[:, columns])
-            if outside.any():
-                first = int(outside.any(axis=0).argmax())
-                raise domain_error(self.variables[columns[first]], transform.kind, numbers, outside[:, first])
-            result[:, columns] = transform.apply(result[:, columns])
-        return result
+            cells = result[:, columns]
+            if (outside := transform.outside(cells)).any():
+                refused = np.where(outside.any(axis=1), self.keep[columns][outside.argmax(axis=1)], refused)
+                cells[outside] = np.nan
+            result[:, columns] = transform.apply(cells)
+        return result, refused
+
+    def apply(self, values: Floats, numbers: Ints) -> Floats:
+        """`numbers` are the rows' own, to name them if they cannot be transformed."""
+        result, refused = self.attempt(values)
+        if (refused < 0).all():
+            return result
+        if self.total is not None and (negative := np.asarray((values < 0).any(axis=1))).any():
+            raise ReportgenError(f"--normalise total is for counts, but {_rows(numbers, negative)} negative values.")
+        column = int(refused[refused >= 0].min())
+        transform = self.transforms[self.inputs[column]]
+        raise ReportgenError(
+            f"{transform.kind} needs values {_DOMAINS[transform.kind]}, but in {self.inputs[column]!r} "
+            f"{_rows(numbers, transform.outside(values[:, column]))} a value that is not.\n"
+            "Use yeojohnson, which takes any value, or log1p for counts with zeros."
+        )
 
     def in_own_units(self, variable: int, value: float, row_factor: float) -> float:
         transform = self.transforms.get(self.variables[variable])
         return (transform.invert(value) if transform else value) / row_factor
-
-
-def domain_error(name: str, kind: str, numbers: Ints, outside: Mask) -> ReportgenError:
-    return ReportgenError(
-        f"{kind} needs values {_DOMAINS[kind]}, but in {name!r} {_rows(numbers, outside)} a value that is not.\n"
-        "Use yeojohnson, which takes any value, or log1p for counts with zeros."
-    )
 
 
 def _rows(numbers: Ints, which: Mask) -> str:

@@ -1,6 +1,7 @@
 """Transforms of one variable, and the search for their powers."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -17,6 +18,10 @@ class Transform:
     power: float | None = None
     # Values are divided by this first. It is 1 unless the power would round them all to one number.
     pivot: float = 1.0
+
+    def entry(self) -> dict[str, Any]:
+        """As the record has it."""
+        return {"kind": self.kind, "lambda": self.power} | ({} if self.pivot == 1 else {"pivot": self.pivot})
 
     def outside(self, values: Floats) -> Mask:
         if self.kind == "yeojohnson":

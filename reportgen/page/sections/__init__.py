@@ -1,1 +1,1 @@
-"""One view model for each section of the page. Each has a partial of the same name under templates/sections."""
+"""One module for each section of the page. Each has a partial of the same name under templates/sections."""

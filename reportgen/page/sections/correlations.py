@@ -1,102 +1,107 @@
 """Which variables move together?"""
 
-from dataclasses import dataclass
-
 import numpy as np
 
-from reportgen.analysis.pipeline import Analysis
-from reportgen.analysis.variables.redundancy import Redundant
+from reportgen.charts.heatmap import heatmap
+from reportgen.charts.pair import pair
+from reportgen.charts.theme import DIVERGING
+from reportgen.findings import titles, variables
 from reportgen.findings.advice import formula, option, suggested_options
 from reportgen.findings.meaning import band
-from reportgen.findings.naming import brief, full_name, shaped, transform_name, variable_name
-from reportgen.findings.summary.variables import MANY_REDUNDANT
-from reportgen.page.grid import Grid, matrix_grid
-from reportgen.study import Study
+from reportgen.findings.naming import brief, full_name, shaped, shown_names, transform_name, variable_name
+from reportgen.findings.variables import MANY_REDUNDANT
+from reportgen.page.grid import Entry, Grid, Number, counts, matrix_grid
+from reportgen.page.section import Context, Plot, Section
+from reportgen.results import Results
+from reportgen.results.solution import CONSTANT, CONSTANT_LATER
+from reportgen.results.variables import Correlations, PairLines, Redundancy, Redundant, Suggestions
 from reportgen.wording import fixed, listed, strength
 
 _MOST_BANDS = 8
 _MOST_IN_A_TABLE = 40
 
 
-@dataclass(frozen=True)
-class View:
-    matrices: list[Grid]
-    redundant: Grid | None
-    unlisted_bands: int
-    drop_options: str
-    constant: list[str]
-    transforms: Grid | None
-    transform_options: str
-
-
-def view(study: Study) -> View:
-    analysis, found = study.analysis, study.review.redundancy.found
-    names = [full_name(analysis, variable) for variable in analysis.shown.tolist()]
-    correlations = analysis.correlations
+def view(results: Results) -> Context:
+    solution, correlations, found, names = (
+        results.solution,
+        results[Correlations],
+        results[Redundancy].found,
+        shown_names(results),
+    )
     matrices = [
         ("pearson", "Pearson's r", correlations.pearson, 2),
         ("spearman", "Spearman's ρ", correlations.spearman, 2),
     ]
-    if np.ptp(correlations.pairs.count):
-        matrices.append(("pairs", "Rows behind each correlation", correlations.pairs.count, 0))
-    redundant, unlisted = _bands(analysis, found) if len(found) > MANY_REDUNDANT else (_formulas(analysis, found), 0)
-    return View(
-        matrices=[
+    if np.ptp(correlations.pairs):
+        matrices.append(("pairs", "Rows behind each correlation", correlations.pairs.astype(float), 0))
+    redundant, unlisted = _bands(results, found) if len(found) > MANY_REDUNDANT else (_formulas(results, found), 0)
+    return {
+        "gaps": solution.rows_complete < solution.rows and results.options.missing,
+        "ranked_rows": correlations.ranked_rows,
+        "diverging": DIVERGING,
+        "matrices": [
             matrix_grid(name, caption, "Variable", names, names, matrix, decimals)
             for name, caption, matrix, decimals in matrices[: None if len(names) <= _MOST_IN_A_TABLE else 1]
         ],
-        redundant=redundant if found else None,
-        unlisted_bands=unlisted,
-        drop_options=option("-x", (analysis.variables[drop] for drop in sorted(each.drop for each in found))),
-        constant=[brief(name) for name, why in analysis.prepared.set_aside.items() if why.startswith("constant")],
-        transforms=_transforms(study),
-        transform_options=suggested_options(study) if study.review.suggestions else "",
-    )
+        "redundancy": results[Redundancy],
+        "redundant": redundant if found else None,
+        "unlisted_bands": unlisted,
+        "drop_options": option("-x", (results.variables[drop] for drop in sorted(each.drop for each in found))),
+        "constant": [brief(name) for name, why in solution.set_aside.items() if why in (CONSTANT, CONSTANT_LATER)],
+        "transforms": _transforms(results),
+        "transform_options": suggested_options(results),
+    }
 
 
-def _formulas(analysis: Analysis, found: list[Redundant]) -> Grid:
-    lines = [
+def _formulas(results: Results, found: list[Redundant]) -> Grid:
+    lines: list[list[Entry]] = [
         [
-            full_name(analysis, each.drop),
-            listed((variable_name(analysis, source) for source in each.sources), 3),
-            fixed(each.r2, 4 if each.r2 > 0.999 else 3),
-            formula(analysis, each),
+            full_name(results, each.drop),
+            listed((variable_name(results, source) for source in each.sources), 3),
+            Number(fixed(each.r2, 4 if each.r2 > 0.999 else 3), each.r2),
+            formula(results, each),
         ]
         for each in found
     ]
-    return Grid("redundancy", "What could go", ["Drop", "Keep", "R²", "Recover it as"], lines, words=2, prose=True)
+    return Grid("redundancy", "What could go", ["Drop", "Keep", "R²", "Recover it as"], lines)
 
 
-def _bands(analysis: Analysis, found: list[Redundant]) -> tuple[Grid, int]:
+def _bands(results: Results, found: list[Redundant]) -> tuple[Grid, int]:
     """The variables that each kept one stands in for, largest sets first."""
     sets: dict[tuple[int, ...], list[Redundant]] = {}
     for each in found:
         sets.setdefault(tuple(each.sources), []).append(each)
-    lines = []
+    lines: list[list[Entry]] = []
     for keep, members in sorted(sorted(sets.items(), key=lambda pair: -len(pair[1]))[:_MOST_BANDS]):
         drops = sorted(each.drop for each in members)
-        covered = listed((variable_name(analysis, drop) for drop in drops[:4]), 3, len(drops))
-        if analysis.axis is not None:
-            covered = band(analysis, min(*keep, *drops), max(*keep, *drops))
-        kept = listed((variable_name(analysis, source) for source in keep), 3)
-        lines.append([kept, covered, f"{len(drops):,}", fixed(min(each.r2 for each in members), 3)])
+        covered = listed((variable_name(results, drop) for drop in drops[:4]), 3, len(drops))
+        if results.solution.axis is not None:
+            covered = band(results, min(*keep, *drops), max(*keep, *drops))
+        kept = listed((variable_name(results, source) for source in keep), 3)
+        lowest = min(each.r2 for each in members)
+        lines.append([kept, covered, *counts(len(drops)), Number(fixed(lowest, 3), lowest)])
     head = ["Keep", "It stands in for", "Could go", "Lowest R²"]
-    return Grid("redundancy", "The largest bands of redundant variables", head, lines, words=2), len(sets) - len(lines)
+    return Grid("redundancy", "The largest bands of redundant variables", head, lines), len(sets) - len(lines)
 
 
-def _transforms(study: Study) -> Grid | None:
-    lines = [
+def _transforms(results: Results) -> Grid | None:
+    lines: list[list[Entry]] = [
         [
             name,
             transform_name(each.transform),
-            fixed(each.skew, 1),
+            Number(fixed(each.skew, 1), each.skew),
             "; ".join(
                 f"{shaped(brief(one.partner), one.partner_transform)} {strength(one.before)} → {strength(one.after)}"
                 for one in each.evidence
             ),
         ]
-        for name, each in study.review.suggestions.items()
+        for name, each in results[Suggestions].found.items()
         if each.evidence
     ]
     head = ["Variable", "Try", "Skewness", "Its r with others, before → after"]
-    return Grid("transforms", "Suggested transforms", head, lines, words=2, prose=True) if lines else None
+    return Grid("transforms", "Suggested transforms", head, lines) if lines else None
+
+
+_PLOTS = {"heatmap": Plot(heatmap, titles.heatmap), "pair": Plot(pair, titles.pair, PairLines)}
+_FINDINGS = [variables.redundancy, variables.only_pair, variables.loners, variables.transforms]
+SECTION = Section("correlations", view, _PLOTS, _FINDINGS)

@@ -1,25 +1,24 @@
 """Can I cite and repeat it?"""
 
-from dataclasses import dataclass
-
 from reportgen.findings.methods import paragraph
-from reportgen.findings.snippets import Snippets, snippets
-from reportgen.study import Study, versions
+from reportgen.findings.snippets import snippets
+from reportgen.page.section import Context, Section
+from reportgen.results import Results
+from reportgen.results.source import versions
+from reportgen.results.variables import Rotation
 
 
-@dataclass(frozen=True)
-class View:
-    paragraph: str
-    command: str
-    snippets: Snippets
-    versions: str
+def view(results: Results) -> Context:
+    source, installed = results.source, versions()
+    return {
+        "paragraph": paragraph(results, installed["reportgen"]),
+        "nothing_to_rotate": results.options.rotate and Rotation not in results,
+        "command": results.options.command(["-" if name == "stdin" else name for name in source.files]),
+        "size": source.size,
+        "sha256": source.sha256,
+        "snippets": snippets(results),
+        "versions": ", ".join(f"{name} {version}" for name, version in installed.items()),
+    }
 
 
-def view(study: Study) -> View:
-    installed = versions()
-    return View(
-        paragraph=paragraph(study, installed["reportgen"]),
-        command=study.options.command(["-" if name == "stdin" else name for name in study.files]),
-        snippets=snippets(study),
-        versions=", ".join(f"{name} {version}" for name, version in installed.items()),
-    )
+SECTION = Section("methods", view)

@@ -1,40 +1,43 @@
 """Which rows are unusual, and why?"""
 
-from dataclasses import dataclass
-
+from reportgen.charts.outliers import outliers
+from reportgen.findings import rows, titles
 from reportgen.findings.advice import transform_options
 from reportgen.findings.naming import cause_text
-from reportgen.page.grid import Grid
-from reportgen.study import Study
+from reportgen.page.grid import Entry, Grid, Number
+from reportgen.page.section import Context, Plot, Section
+from reportgen.results import Results
+from reportgen.results.rows import KeptRows, Outliers, Rows
 from reportgen.wording import fixed, number
 
 _LISTED = 100
 
 
-@dataclass(frozen=True)
-class View:
-    rows: Grid | None
-    transform_options: str
+def view(results: Results) -> Context:
+    found = results[Outliers]
+    return {
+        "limits": results.solution.model.limits,
+        "verdict": titles.outliers(results),
+        "transform_options": transform_options(found.remedies),
+        "rows": found.rows and _worst(results, found, found.rows),
+    }
 
 
-def view(study: Study) -> View:
-    scores = study.analysis.scores
-    advice = transform_options(study.review.skew_remedies)
-    if study.options.no_rows:
-        return View(None, advice)
-    rows, count = scores.unusual, min(scores.outlier_count, _LISTED) or len(scores.unusual)
-    lines = [
+def _worst(results: Results, found: Outliers, rows: KeptRows) -> Grid:
+    count, label = min(found.count, _LISTED) or len(rows), ["Label"] if results.schema.label else []
+    lines: list[list[Entry]] = [
         [
             str(rows.numbers[row]),
-            *([] if study.roles.label is None else [rows.labels[row]]),
-            fixed(rows.t2[row], 1),
-            fixed(rows.q[row], 1) if study.options.scale else number(rows.q[row]),
-            "; ".join(map(cause_text, scores.causes[row])),
+            *(rows.labels[row] for _ in label),
+            Number(fixed(rows.t2[row], 1), rows.t2[row]),
+            Number(fixed(rows.q[row], 1) if results.options.scale else number(rows.q[row]), rows.q[row]),
+            "; ".join(map(cause_text, found.causes[row])),
         ]
         for row in range(count)
     ]
-    label = [] if study.roles.label is None else ["Label"]
-    caption = "The rows nearest the limits" if not scores.outlier_count else "Beyond the limits, worst first"
-    caption += f" ({count} of {scores.outlier_count:,})" if count < scores.outlier_count else ""
-    head = ["Row", *label, "T²", "Q", "What sets it apart"]
-    return View(Grid("outliers", caption, head, lines, words=1 + len(label), prose=True), advice)
+    caption = "Beyond the limits, worst first" if found.count else "The rows nearest the limits"
+    caption += f" ({count} of {found.count:,})" if count < found.count else ""
+    return Grid("outliers", caption, ["Row", *label, "T²", "Q", "What sets it apart"], lines)
+
+
+SECTION = Section("outliers", view, {"outliers": Plot(outliers, titles.outliers, Rows)}, [rows.outliers])

@@ -1,18 +1,14 @@
 """What does this data say?"""
 
-from dataclasses import dataclass
-
-from reportgen.findings.handling import handling
-from reportgen.findings.summary import summarise
-from reportgen.findings.summary.finding import Finding
-from reportgen.study import Study
-
-
-@dataclass(frozen=True)
-class View:
-    findings: list[Finding]
-    handling: list[str]
+from reportgen.charts.maps import biplot
+from reportgen.findings import titles
+from reportgen.page.section import Context, Plot, Section
+from reportgen.results import Results
+from reportgen.results.statements import Statements
 
 
-def view(study: Study) -> View:
-    return View(summarise(study), handling(study))
+def view(results: Results) -> Context:
+    return {"findings": results[Statements].findings, "handling": results[Statements].handling}
+
+
+SECTION = Section("summary", view, {"biplot": Plot(biplot, titles.biplot)})

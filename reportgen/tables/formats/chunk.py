@@ -57,7 +57,7 @@ class Chunk:
             spaced = separator(self.delimiter) != self.delimiter
             cells = self._parse(plain_delimiters(raw.decode(), self.delimiter).encode() if spaced else raw, plan, None)
         if cells is None:
-            tidy, skipped = self._tidy(raw.decode())
+            tidy, skipped = self._tidy(raw.decode(), plan.keep_blank)
             cells = self._parse(tidy, plan, skipped)
         if cells is None:
             raise ReportgenError(f"The lines from {self._line(0):,} on cannot be read as a table. Check --delimiter.")
@@ -123,7 +123,7 @@ class Chunk:
             or pc.any(pc.match_substring_regex(cells, r"[\r\n]")).as_py()
         )
 
-    def _tidy(self, text: str) -> tuple[bytes, int]:
+    def _tidy(self, text: str, keep_blank: bool) -> tuple[bytes, int]:
         """The same rows as regular CSV, and how many blank and comment lines that left out."""
         tidy = io.StringIO()
         writer = csv.writer(tidy, delimiter=separator(self.delimiter))
@@ -133,7 +133,8 @@ class Chunk:
                 line, filled = row.end, row.filled
                 inside = row.cells[self.columns.start : self.columns.stop]
                 short = len(row.cells) < self.columns.stop
-                if not filled or (row.cell(0).startswith("#") and (short or (len(filled) == 1 and " " in filled[0]))):
+                comment = row.cell(0).startswith("#") and (short or (len(filled) == 1 and " " in filled[0]))
+                if comment or (not filled and (short or not keep_blank)):
                     skipped += 1
                 elif short or sum(bool(cell.strip()) for cell in inside) < len(filled):
                     raise ReportgenError(
@@ -142,7 +143,7 @@ class Chunk:
                         "Mend or remove that line, and quote any cell that holds the separator. "
                         "If the table was misread, set --delimiter or --skip-rows."
                     )
-                elif max(map(len, filled)) > limits.CELL_CHARACTERS:
+                elif max(map(len, row.cells)) > limits.CELL_CHARACTERS:
                     raise limits.long_cell(f"Line {self._line(row.line):,}")
                 else:
                     writer.writerow((row.cells + [""] * self.fields)[: self.fields])

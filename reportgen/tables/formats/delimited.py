@@ -11,12 +11,13 @@ from pathlib import Path
 from typing import BinaryIO
 
 from reportgen.errors import ReportgenError
-from reportgen.options import Options
+from reportgen.schema import Reading, Skipped
 from reportgen.tables import limits
-from reportgen.tables.draft import Draft, Reading, Skipped, distinct_names
+from reportgen.tables.draft import Draft, Request, distinct_names
 from reportgen.tables.formats.chunk import LINE_END, Chunk
 from reportgen.tables.formats.dialect import encoding_of, find_delimiter, looks_utf16, sample_rows, split_rows
-from reportgen.tables.formats.layout import Layout, Row, find_footer, find_layout
+from reportgen.tables.formats.footer import find_footer
+from reportgen.tables.formats.layout import Layout, Row, find_layout
 from reportgen.tables.formats.source import Scratch
 from reportgen.tables.schema.cells import Spelling
 
@@ -25,20 +26,21 @@ _SAMPLE_BYTES = 128 << 10
 _SAMPLE_ROWS = 300
 
 
-def open_delimited(path: Path, options: Options, scratch: Scratch) -> Draft:
+def open_delimited(path: Path, request: Request) -> Draft:
+    options = request.options
     with path.open("rb") as file:
         start = file.read(_SAMPLE_BYTES)
     encoding = options.encoding or encoding_of(start if looks_utf16(start) else _whole_lines(start))
     recoded = bool(options.encoding) or encoding.startswith("utf_16")
     if recoded:
-        path = _as_utf8(path, encoding, scratch)
+        path = _as_utf8(path, encoding, request.scratch)
     with path.open("rb") as file:
-        draft = _open(file, path, options)
+        draft = _open(file, path, request)
     return replace(draft, reading=replace(draft.reading, encoding=codecs.lookup(encoding).name))
 
 
-def _open(file: BinaryIO, path: Path, options: Options) -> Draft:
-    size = path.stat().st_size
+def _open(file: BinaryIO, path: Path, request: Request) -> Draft:
+    size, options = path.stat().st_size, request.options
     spelling = Spelling(missing=frozenset(options.na))
     origin = len(codecs.BOM_UTF8) if file.read(3) == codecs.BOM_UTF8 else 0
     for _ in range(min(options.skip_rows or 0, size)):
@@ -52,14 +54,16 @@ def _open(file: BinaryIO, path: Path, options: Options) -> Draft:
     if not text.strip():
         after = f" after the {options.skip_rows} lines that --skip-rows skips" if options.skip_rows else ""
         raise ReportgenError(f"The file is empty{after}. Check that it was saved or exported in full.")
-    delimiter = options.delimiter or find_delimiter(text, spelling)
+    delimiter = options.delimiter or find_delimiter(
+        text, spelling, request.saved.reading.delimiter if request.saved else None
+    )
     rows = sample_rows(text, delimiter, _SAMPLE_ROWS)
     if not any(row.filled for row in rows):
         raise limits.long_cell("The first line") if not rows else ReportgenError("It has separators but no values.")
     limits.check_columns(max(len(row.cells) for row in rows))
-    layout = find_layout(rows[:-1] if end < size and len(rows) > 4 else rows, options, spelling)
+    layout = find_layout(rows[:-1] if end < size and len(rows) > 4 else rows, request, spelling)
     start = origin + _line_offset(head, layout.start)
-    stop, footer = _without_footer(file, start, size, delimiter, layout, spelling)
+    stop, footer = _without_footer(file, start, size, delimiter, layout, request)
 
     lines_skipped = options.skip_rows or 0
     skipped = [Skipped("title", line + 1) for line in range(min(lines_skipped, 1000))]
@@ -76,19 +80,26 @@ def _open(file: BinaryIO, path: Path, options: Options) -> Draft:
     chunk = partial(Chunk, path, delimiter, layout.fields, layout.columns, padded)
     # Each chunk has a cost for every column, so a wide table gets larger ones.
     step = CHUNK_BYTES * (2 if width > 500 else 1)
+    reading = Reading(
+        "text",
+        delimiter=delimiter,
+        header=bool(layout.header),
+        padded=spaced,
+        skipped=skipped,
+        units=layout.units,
+        renamed=renamed,
+    )
     return Draft(
         names=names,
         parts=[chunk(*span) for span in pairwise(_cuts(file, start, stop, step))],
         sample=lambda column: [row.cell(column + layout.columns.start) for row in body],
-        reading=Reading(
-            "text", delimiter=delimiter, header=bool(layout.header), skipped=skipped, renamed=renamed, padded=spaced
-        ),
+        reading=reading,
         recut=lambda: [chunk(*span) for span in pairwise(_cuts_outside_quotes(path, start, stop, step))],
     )
 
 
 def _without_footer(
-    file: BinaryIO, start: int, size: int, delimiter: str, layout: Layout, spelling: Spelling
+    file: BinaryIO, start: int, size: int, delimiter: str, layout: Layout, request: Request
 ) -> tuple[int, list[Skipped]]:
     whole = size - start <= _SAMPLE_BYTES
     begin = start if whole else _next_line(file, size - _SAMPLE_BYTES, size)
@@ -99,7 +110,7 @@ def _without_footer(
         rows: list[Row] = list(split_rows(tail.decode(encoding_of(tail)).rstrip("\x1a"), delimiter, strict=True))
     except csv.Error:
         return size, []  # the full parse says what is wrong, with its line
-    footer = find_footer(rows, layout, spelling, whole)
+    footer = find_footer(rows, layout, request, whole)
     if not footer:
         return size - tail.endswith(b"\x1a"), []
     skipped = [Skipped(kind, layout.start + row.line + 1 if whole else None) for kind, row in footer]

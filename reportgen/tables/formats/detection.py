@@ -5,10 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from reportgen.errors import ReportgenError
-from reportgen.options import Options
-from reportgen.tables.draft import Draft, distinct_names
+from reportgen.tables.draft import Draft, Request, distinct_names
 from reportgen.tables.formats.delimited import open_delimited
-from reportgen.tables.formats.source import Scratch
 from reportgen.tables.formats.typed import open_arrow, open_statistical
 
 _SIGNATURES = {
@@ -31,7 +29,7 @@ _NOT_TABLES = {
 _JSON = re.compile(rb'\s*(?:(?://|#|```)[^\n]*\n\s*)*(?:\{\s*["}]|\[\s*(?:[\[{\]]|$))')
 
 
-def open_file(path: Path, options: Options, scratch: Scratch) -> Draft:
+def open_file(path: Path, request: Request) -> Draft:
     with path.open("rb") as file:
         start = file.read(4096)
     for what, signature in _NOT_TABLES.items():
@@ -41,19 +39,19 @@ def open_file(path: Path, options: Options, scratch: Scratch) -> Draft:
     if name == "workbook":
         from reportgen.tables.formats.workbook import open_workbook
 
-        return open_workbook(path, options, scratch)
+        return open_workbook(path, request)
     if name in ("Parquet", "Feather"):
         return open_arrow(path, name)
     if name is not None:
-        return open_statistical(path, name, options.encoding)
+        return open_statistical(path, name, request.options.encoding)
     if _JSON.match(start.lstrip(b"\xef\xbb\xbf\xff\xfe").replace(b"\0", b"")):
         from reportgen.tables.formats.json_text import open_json
 
-        return open_json(path, options, scratch)
-    return open_delimited(path, options, scratch)
+        return open_json(path, request)
+    return open_delimited(path, request)
 
 
-def with_names(draft: Draft, given: tuple[str, ...]) -> Draft:
+def with_names(draft: Draft, given: tuple[str, ...] | None) -> Draft:
     if not given:
         return draft
     if len(given) != len(draft.names):

@@ -70,7 +70,7 @@ def sample_rows(text: str, delimiter: str, most: int) -> list[Row]:
     return rows
 
 
-def find_delimiter(text: str, spelling: Spelling) -> str:
+def find_delimiter(text: str, spelling: Spelling, before: str | None) -> str:
     """The delimiter that gives rows of one width, and the most cells that make sense."""
 
     def merit(delimiter: str) -> float:
@@ -93,6 +93,7 @@ def find_delimiter(text: str, spelling: Spelling) -> str:
     if len(present) <= 1:
         return present[0] if present else ","
     merits = {delimiter: merit(delimiter) for delimiter in present}
-    # Spaces are in most text, and commas in many numbers, so the rarer marks win a near tie.
-    favour = {"\t": 1.3, ";": 1.3, "|": 1.3, ",": 1.0, WIDE_SPACES: 0.8, SPACES: 0.8}
+    # Spaces are in most text, and commas in many numbers, so the rarer marks win a near tie, and an earlier
+    # file's wins over all.
+    favour = {"\t": 1.3, ";": 1.3, "|": 1.3, ",": 1.0, WIDE_SPACES: 0.8, SPACES: 0.8, before: 1.5}
     return max(present, key=lambda delimiter: merits[delimiter] * favour[delimiter])

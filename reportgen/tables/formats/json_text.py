@@ -8,17 +8,16 @@ from pathlib import Path
 from typing import Any
 
 from reportgen.errors import ReportgenError
-from reportgen.options import Options
 from reportgen.tables import limits
-from reportgen.tables.draft import Draft
+from reportgen.tables.draft import Draft, Request
 from reportgen.tables.formats.dialect import encoding_of
-from reportgen.tables.formats.source import Scratch
 from reportgen.tables.formats.workbook import open_grid
 
 _SHAPE = 'Write a list of records, as in [{"a": 1, "b": 2}, ...], or one record on each line.'
 
 
-def open_json(path: Path, options: Options, scratch: Scratch) -> Draft:
+def open_json(path: Path, request: Request) -> Draft:
+    options = request.options
     if path.stat().st_size > limits.JSON_BYTES:
         raise ReportgenError(f"JSON is limited to {limits.JSON_BYTES >> 20:,} MB. Save it as Parquet or CSV.")
     raw = path.read_bytes()
@@ -26,13 +25,13 @@ def open_json(path: Path, options: Options, scratch: Scratch) -> Draft:
         documents = list(_documents(raw.decode(options.encoding or encoding_of(raw)).lstrip("\ufeff")))
         items = _items(documents[0]) if len(documents) == 1 else documents
         if items and all(isinstance(item, list) for item in items):
-            draft = open_grid(items, options, scratch)
+            draft = open_grid(items, request)
         elif items and all(isinstance(item, dict) for item in items):
             records = [dict(_flattened(item, "")) for item in items]
             names = list(dict.fromkeys(chain.from_iterable(records)))
             limits.check_columns(len(names))
             rows: list[list[Any]] = [names, *([record.get(name) for name in names] for record in records)]
-            draft = open_grid(rows, replace(options, header=True, skip_rows=0), scratch)
+            draft = open_grid(rows, request.overriding(header=True, skip_rows=0))
         else:
             raise ReportgenError(f"The JSON holds no table. {_SHAPE}")
     except json.JSONDecodeError as error:

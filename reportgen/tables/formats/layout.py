@@ -1,4 +1,4 @@
-"""Where the table is among a file's lines: its header, and the titles, units, notes and totals around it."""
+"""Where the table is among a file's lines: its header, and the titles and units beside that."""
 
 import math
 import re
@@ -10,24 +10,12 @@ from statistics import median
 import numpy as np
 
 from reportgen.arrays import Floats
-from reportgen.options import Options
-from reportgen.tables.draft import Skipped
+from reportgen.schema import Reading, Skipped
+from reportgen.tables.draft import Request
 from reportgen.tables.schema.cells import UNIT, Spelling, kind_of, read_cell
 
 _EVIDENCE_COLUMNS = 200
 _LABEL_NAME = re.compile(r"id|name|label|country|region|state|city|sample|gene|species|class|group|date", re.IGNORECASE)
-_TOTAL = re.compile(
-    r"(?:grand |sub-?|overall )?(?:totals?|sum|mean|average|avg|median|std\.? ?dev\.?|gesamt|summe|totale|totaal)"
-    r"(?: \(.*\)| all\b.*)? ?:?|合計|总计",
-    re.IGNORECASE,
-)
-# These end a table only below a plainer sign of a footer: SD is also a state, and Max a name.
-_STATISTIC = re.compile(r"(?i)s\.?d\.?|std?\.? ?dev\w*|std|sem?|var(?:iance)?|m(?:in|ax)(?:imum)?|range|n|count|cv")
-_NOTE = re.compile(
-    r"#(?!\d)|\*|†|//|```|©|\(?\d+ (?:rows?|records?)\b|(?:sources?|notes?|quelle|n\.b|data from|generated|exported|"
-    r"printed|downloaded|last updated|copyright|end of)\b",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True)
@@ -53,6 +41,7 @@ class Layout:
     numeric: list[int]  # some of the fields that hold numbers
     body: list[Row]
     skipped: list[Skipped]
+    units: list[str]
 
 
 def usual_width(rows: Sequence[Row]) -> int:
@@ -60,7 +49,8 @@ def usual_width(rows: Sequence[Row]) -> int:
     return max(widths, key=lambda width: (widths[width], width), default=1)
 
 
-def find_layout(all_rows: list[Row], options: Options, spelling: Spelling) -> Layout:
+def find_layout(all_rows: list[Row], request: Request, spelling: Spelling) -> Layout:
+    options, saved = request.options, request.saved
     rows = [row for row in all_rows if any(map(str.strip, row.cells))]
     probed = range(min(usual_width(rows), _EVIDENCE_COLUMNS))
     kinds = [[kind_of(row.cell(column), spelling) for column in probed] for row in rows]
@@ -71,22 +61,31 @@ def find_layout(all_rows: list[Row], options: Options, spelling: Spelling) -> La
     voters = [[kinds[i][column] for i in dense[1:] or dense] for column in probed]
     numeric = [column for column in probed if voters[column].count("number") > voters[column].count("text")]
 
-    if options.header is False:
-        at = None
-    elif options.header and options.skip_rows is not None:
-        at = 0
-    else:
+    header_wanted = saved.reading.header if saved and options.header is None else options.header
+    known = (i for i, row in enumerate(rows) if saved and 2 * len(saved.types.keys() & row.filled) > len(saved.types))
+    at = (
+        None
+        if options.header is False
+        else 0
+        if options.header and options.skip_rows is not None
+        else next(known, None)
+    )
+    if at is None and header_wanted is not False:
         at = _find_header(rows, kinds, dense, numeric, spelling)
-        if at is None and options.header:
+        if at is None and header_wanted:
             at = dense[0]
     first = at + 1 if at is not None else _first_data_row(rows, counts, dense)
     skipped = [Skipped("title", row.line + 1) for row in rows[: first if at is None else at]]
+    units: list[str] = []
     while at is not None and first < len(rows) - 1 and not options.transpose:
-        if not _is_comment(rows[first]) and not _holds_units(rows[first], kinds[first], numeric):
+        if _is_comment(rows[first]):
+            skipped.append(Skipped("note", rows[first].line + 1))
+        elif _holds_units(rows[first], kinds[first], numeric, saved.reading if saved else None):
+            skipped.append(Skipped("units", rows[first].line + 1))
+            units += map(rows[first].cell, numeric)
+        else:
             break
-        skipped.append(Skipped("note" if _is_comment(rows[first]) else "units", rows[first].line + 1))
         first += 1
-
     body = rows[first:]
     fields = usual_width([rows[i] for i in dense if i >= first] or body or rows)
     header = None
@@ -97,8 +96,10 @@ def find_layout(all_rows: list[Row], options: Options, spelling: Spelling) -> La
             skipped = [each for each in skipped if each.line != other.line + 1]
         header = _aligned_header(names, body, fields)
         fields = len(header)
-    start = body[0].line if body else rows[-1].end
-    return Layout(header, start, fields, _used_columns(header, body, fields), numeric, body, skipped)
+    start = rows[first - 1].end if request.every_row and first else body[0].line if body else rows[-1].end
+    # With no names to go by, a dead first sensor must not shift the others.
+    columns = range(fields) if saved and fields == len(saved.types) else _used_columns(header, body, fields)
+    return Layout(header, start, fields, columns, numeric, body, skipped, sorted(set(units)))
 
 
 def _is_comment(row: Row) -> bool:
@@ -180,13 +181,15 @@ def _first_data_row(rows: list[Row], counts: list[int], dense: list[int]) -> int
     return dense[0] if dense else 0
 
 
-def _holds_units(row: Row, kinds: list[str], numeric: list[int]) -> bool:
+def _holds_units(row: Row, kinds: list[str], numeric: list[int], before: Reading | None) -> bool:
     among = [kinds[column] for column in numeric]
     if "number" in among or "text" not in among:
         return False
     words = [row.cell(column) for column in numeric if kinds[column] == "text"]
     if all(UNIT.fullmatch(word) for word in words):
         return True
+    if before and (before.units is not None or not before.count("units")):
+        return set(words) <= set(before.units or ())
     # "failed, failed, failed" beside a label is a row with no readings.
     labelled = any(kind == "text" for column, kind in enumerate(kinds) if column not in numeric)
     return 2 * len(words) >= len(numeric) and not (labelled and len(set(words)) == 1)
@@ -237,53 +240,3 @@ def _used_columns(header: list[str] | None, body: list[Row], fields: int) -> ran
 
     first = next(filter(used, range(fields)), 0)
     return range(first, next(filter(used, reversed(range(fields))), fields - 1) + 1)
-
-
-def find_footer(tail: list[Row], layout: Layout, spelling: Spelling, whole: bool) -> list[tuple[str, Row]]:
-    """The notes and totals that end a table. `whole` says that `tail` is all of its rows."""
-    footer: list[tuple[str, Row]] = []
-    unsure: list[tuple[str, Row]] = []
-    for at in reversed(range(len(tail))):
-        row = tail[at]
-        filled = row.filled
-        numbers = sum(kind_of(row.cell(column), spelling) == "number" for column in layout.numeric)
-        worded = bool(filled) and kind_of(filled[0], spelling) == "text"
-        sparse = worded and (numbers == 0 or (len(filled) <= 2 and 2 * numbers < len(layout.numeric)))
-        # "Average" in other rows too is a category, or a subtotal that is checked later.
-        is_unique = worded and not any(other.filled[:1] == filled[:1] for other in tail[max(at - 300, 0) : at])
-        if not filled:
-            footer, unsure = unsure + footer, []
-        elif (is_unique and _TOTAL.fullmatch(filled[0].strip())) or (
-            whole and numbers and _sums_up(row, tail[:at], layout, spelling)
-        ):
-            footer, unsure = [("totals", row), *unsure, *footer], []
-        elif (sparse and _is_note(row, layout)) or (_NOTE.match(row.cell(0)) and len(row.cells) < layout.fields):
-            footer, unsure = [("note", row), *unsure, *footer], []
-        elif sparse and len(filled) <= 2:
-            unsure.insert(0, ("note", row))
-        elif _STATISTIC.fullmatch(filled[0].strip()) and is_unique:
-            unsure.insert(0, ("totals", row))
-        else:
-            break
-    return footer if layout.numeric else []
-
-
-def _is_note(row: Row, layout: Layout) -> bool:
-    text = row.filled[0].strip()
-    if _NOTE.match(text):
-        return True
-    alone = len(row.filled) == 1
-    prose = len(text.split()) > 5 or (alone and any(row.cell(column) for column in layout.numeric[:1]))
-    return prose or (len(row.cells) < layout.fields and alone and " " in text)
-
-
-def _sums_up(row: Row, above: list[Row], layout: Layout, spelling: Spelling) -> bool:
-    """Whether a row with no telling label is the sum of those above it."""
-    matches = 0
-    for column in layout.numeric[:20]:
-        value = read_cell(row.cell(column), spelling).value
-        parts = [part for other in above if (part := read_cell(other.cell(column), spelling).value) == part]
-        if value == value and not math.isclose(value, sum(parts), rel_tol=1e-4):
-            return False
-        matches += value == value and sum(map(bool, parts)) >= 3
-    return matches >= 2

@@ -20,7 +20,7 @@ _PIECE = 1 << 20
 
 
 @dataclass(frozen=True)
-class Source:
+class File:
     name: str
     bytes: int | None
     sha256: "Future[str]"  # worked out beside the parse
@@ -51,7 +51,7 @@ class Scratch:
         return path
 
 
-def fetch(given: Path, scratch: Scratch) -> tuple[Source, Path]:
+def fetch(given: Path, scratch: Scratch) -> tuple[File, Path]:
     """What identifies the input, and a seekable, unpacked file of its content."""
     if str(given) == STDIN:
         name, path = "stdin", scratch.copy(sys.stdin.buffer)
@@ -67,7 +67,7 @@ def fetch(given: Path, scratch: Scratch) -> tuple[Source, Path]:
             name, path = given.name, scratch.copy(pipe)
     with path.open("rb") as file:
         packed = file.read(2) == b"\x1f\x8b"
-    source = Source(name.encode(errors="replace").decode(), path.stat().st_size, hash_later(path))
+    source = File(name.encode(errors="replace").decode(), path.stat().st_size, hash_later(path))
     if packed:
         try:
             with gzip.open(path) as stream:

@@ -11,8 +11,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reportgen.errors import ReportgenError
+from reportgen.schema import Reading
 from reportgen.tables import limits
-from reportgen.tables.draft import Cells, Draft, Part, Plan, Reading, distinct_names
+from reportgen.tables.draft import Cells, Draft, Piece, Plan, distinct_names
 from reportgen.tables.formats.chunk import matrix_of
 from reportgen.tables.schema.cells import Spelling
 from reportgen.tables.storage.block import number_text, strings_of
@@ -119,7 +120,7 @@ def open_arrow(path: Path, format_name: str) -> Draft:
 
 def _draft(
     raw_names: Sequence[str],
-    parts: Sequence[Part],
+    parts: Sequence[Piece],
     sample: Callable[[int], Sequence[str]],
     format_name: str,
     numbers: frozenset[int],

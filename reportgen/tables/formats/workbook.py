@@ -11,11 +11,9 @@ from pathlib import Path
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from reportgen.errors import ReportgenError
-from reportgen.options import Options
 from reportgen.tables import limits
-from reportgen.tables.draft import Draft
+from reportgen.tables.draft import Draft, Request
 from reportgen.tables.formats.delimited import open_delimited
-from reportgen.tables.formats.source import Scratch
 from reportgen.tables.schema.cells import Spelling, kind_of
 from reportgen.tables.storage.block import number_text
 from reportgen.wording import suggestion
@@ -24,13 +22,14 @@ _LIKE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?r="([A-Z]{1,3})(\d+)"[^>]*(?<!/)><(?!/)')
 
 
-def open_workbook(path: Path, options: Options, scratch: Scratch) -> Draft:
+def open_workbook(path: Path, request: Request) -> Draft:
     try:
         if zipfile.is_zipfile(path):
             _check_size(path)
         with path.open("rb") as file:
             book = CalamineWorkbook.from_filelike(file)
-        sheet = _choose_sheet(book, options.sheet)
+        before = request.saved.reading.sheet if request.saved else None
+        sheet = _choose_sheet(book, request.options.sheet or (before if before in book.sheet_names else None))
         # With its empty margins, so that line numbers in messages are the sheet's row numbers.
         rows = book.get_sheet_by_name(sheet, load_merged_cells=False).to_python(skip_empty_area=False)
     except (CalamineError, zipfile.BadZipFile) as error:
@@ -39,17 +38,17 @@ def open_workbook(path: Path, options: Options, scratch: Scratch) -> Draft:
         ) from None
     if not rows:
         raise ReportgenError(f"Sheet {sheet!r} is empty. Choose another with --sheet.")
-    draft = open_grid(rows, options, scratch)
+    draft = open_grid(rows, request)
     others = [name for name in book.sheet_names if name != sheet]
     return replace(draft, reading=replace(draft.reading, format="workbook", sheet=sheet, other_sheets=others))
 
 
-def open_grid(rows: Iterable[Iterable[object]], options: Options, scratch: Scratch) -> Draft:
+def open_grid(rows: Iterable[Iterable[object]], request: Request) -> Draft:
     """Rows of Python values, read as text so that every layout and spelling rule applies to them too."""
-    path = scratch.new_path()
+    path = request.scratch.new_path()
     with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
         csv.writer(file).writerows(map(_cell_text, row) for row in rows)
-    draft = open_delimited(path, replace(options, delimiter=",", encoding=None), scratch)
+    draft = open_delimited(path, request.overriding(delimiter=",", encoding=None))
     return replace(draft, reading=replace(draft.reading, delimiter=None, encoding=None))
 
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from reportgen.arrays import Mask
 from reportgen.errors import OptionError, ReportgenError
-from reportgen.options import WITHHELD, Options
+from reportgen.options import Options
 from reportgen.tables.schema.cells import Spelling, read_cell
 from reportgen.tables.schema.totals import subtotal_rows
 from reportgen.tables.storage.block import Block
@@ -80,10 +80,8 @@ class Selection:
         return block.keep(keep)
 
 
-def select(table: Table, options: Options) -> Selection:
+def select(table: Table, options: Options, totals: list[int] | None) -> Selection:
     """All but --drop-row, which needs the label."""
-    if WITHHELD in options.where + options.drop_row:
-        raise ReportgenError("The earlier report withholds its --where and --drop-row values. Give them again.")
     conditions = [_condition(text, table) for text in options.where]
     unmatched = [
         value
@@ -92,7 +90,7 @@ def select(table: Table, options: Options) -> Selection:
         for value in condition.values
         if value and value not in levels
     ]
-    return Selection(conditions, {}, unmatched, subtotal_rows(table))
+    return Selection(conditions, {}, unmatched, subtotal_rows(table) if totals is None else totals)
 
 
 def _number(text: str) -> float:

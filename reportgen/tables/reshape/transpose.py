@@ -1,28 +1,27 @@
-"""Turn a table whose samples are in columns, and join a table of facts about the rows."""
+"""Turn a table whose samples are in columns."""
 
 import re
-from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 
 from reportgen.errors import ReportgenError
+from reportgen.schema import NUMBER, TEXT, Found, Schema
 from reportgen.tables import limits
-from reportgen.tables.draft import distinct_names
+from reportgen.tables.draft import Draft, distinct_names
+from reportgen.tables.names import Names
 from reportgen.tables.schema.column_stats import ColumnStats
-from reportgen.tables.schema.column_types import IDENTIFIER, TEXT
 from reportgen.tables.storage.block import Block, Text, number_text, strings_of
-from reportgen.tables.storage.convert import Found, Oddities
+from reportgen.tables.storage.convert import Oddities
 from reportgen.tables.storage.store import LocalStore
-from reportgen.tables.table import Join, Table
-from reportgen.wording import listed
+from reportgen.tables.table import Table
 
 SAMPLE = "sample"
 # What read-counting tools put between the gene's name and the samples.
 _ANNOTATION = re.compile(r"start|end|length|width|chr|chrom|chromosome|strand", re.IGNORECASE)
 
 
-def transposed(table: Table, store: LocalStore) -> Table:
+def transposed(table: Table, store: LocalStore, saved: Schema | None) -> Table:
     """The first text column names the variables, and the headers become the labels."""
     block = table.gathered("--transpose")
     limits.check_columns(len(block))
@@ -42,7 +41,8 @@ def transposed(table: Table, store: LocalStore) -> Table:
             cells.setdefault((kind, row + 1), []).append((place[column], text))
     texts = {0: [table.names[column] for column in samples]}
     for (kind, column), strays in cells.items():
-        if kind == "text" and 2 * len(strays) > len(samples):
+        type_before = saved.types.get(names[column]) if saved else None
+        if kind == "text" and (type_before != NUMBER if type_before else 2 * len(strays) > len(samples)):
             words = dict(strays)
             texts[column] = [words.get(i, number_text(value)) for i, value in enumerate(values[:, column - 1].tolist())]
     numeric = np.array([column for column in range(len(names)) if column not in texts], np.int64)
@@ -52,53 +52,17 @@ def transposed(table: Table, store: LocalStore) -> Table:
     others = [name for j, name in enumerate(table.names) if j not in place and j != min(block.texts, default=None)]
     reading = replace(table.reading, transposed=True, not_samples=others, renamed=[*table.reading.renamed, *renamed])
     stats = ColumnStats.of(turned, Oddities(kept))
-    return Table(names, numeric, dict.fromkeys(texts, TEXT), {}, stats, reading, store)
+    return Table(names, numeric, dict.fromkeys(texts, TEXT), {}, stats, reading, store, table.spelling)
 
 
-def joined(table: Table, label: int, facts: Table, file: str, store: LocalStore) -> Table:
-    """Add the columns of `facts`, matching whichever of them best agrees with the labels."""
-    block, other = table.gathered("--metadata"), facts.gathered("--metadata")
-    labels = block.text(label).all()
-    wanted = set(labels) - {""}
-    candidates = [*other.texts, *other.numeric[:20].tolist()]
-    key = max(candidates, key=lambda column: len(wanted.intersection(other.text(column).levels.to_pylist())))
-    keys = other.text(key).all()
-    if wanted.isdisjoint(keys):
-        raise ReportgenError(
-            f"No column of {file} holds the labels in {table.names[label]!r}, such as "
-            f"{listed(map(repr, labels[:3]))}. Spell them alike in both files, or choose another --label."
-        )
-    repeated = [name for name, count in Counter(keys).items() if count > 1 and name in wanted]
-    if repeated:
-        raise ReportgenError(f"{file} has more than one row for {listed(map(repr, repeated))}. Keep one row for each.")
-    row_of = {name: row for row, name in enumerate(keys) if name}
-    rows = np.array([row_of.get(name, -1) for name in labels], np.int64)
-
-    added = [column for column in range(len(facts.names)) if column != key]
-    place = {column: len(table.names) + position for position, column in enumerate(added)}
-    numeric = np.array([column for column in added if column not in other.texts], np.int64)
-    values = np.where(rows[:, None] < 0, np.nan, other.columns(numeric)[rows])
-    texts = {
-        place[column]: Text.of(
-            strings_of([cell if row >= 0 else "" for cell, row in zip(text.at(rows), rows, strict=True)])
-        )
-        for column, text in other.texts.items()
-        if column != key
-    }
-    all_numeric = np.array([*block.numeric, *(place[column] for column in numeric.tolist())], np.int64)
-    whole = Block(all_numeric, np.hstack([block.values, values]), block.texts | texts)
-    store.hold(whole)
-    names, renamed = distinct_names([*table.names, *(facts.names[column] for column in added)])
-    without_facts = [name for name in labels if name not in row_of]
-    without_rows = [name for name in row_of if name not in wanted]
-    return replace(
-        table,
-        names=names,
-        numeric=all_numeric,
-        why_text=table.why_text | {place[j]: facts.why_text.get(j, IDENTIFIER) for j in other.texts if j != key},
-        orders=table.orders | {place[column]: order for column, order in facts.orders.items() if column != key},
-        stats=ColumnStats.of(whole, table.stats.oddities),
-        reading=replace(table.reading, renamed=[*table.reading.renamed, *renamed]),
-        store=store,
-        join=Join(file, facts.names[key], range(len(table.names), len(names)), without_facts, without_rows),
+def kinds_before_turning(draft: Draft, saved: Schema | None) -> tuple[set[int], set[int]]:
+    """The first column names the variables, unless it is plainly a sample like the rest."""
+    cells = draft.sample(0)
+    is_sample = all(cell.lstrip("-").replace(".", "", 1).isdecimal() for cell in cells) and (
+        len(set(cells)) < len(cells) or any("." in cell for cell in cells)
     )
+    texts = set() if is_sample else {0}
+    if saved:
+        texts |= Names(draft.names).exact(saved.reading.not_samples)
+    # A new sample stays one, even if none of its cells can be read.
+    return set(range(len(draft.names))) - texts if saved else set(), texts

@@ -5,8 +5,8 @@ from collections import Counter
 
 import numpy as np
 
+from reportgen.schema import MIXED
 from reportgen.tables.names import words_of
-from reportgen.tables.schema.column_types import MIXED
 from reportgen.tables.table import Table
 
 _YEAR_NAME = re.compile(r"\b(?:year|yr|jahr|année|annee|año|ano|anno|fy|season|vintage|yob)\b")

@@ -13,7 +13,7 @@ from reportgen.tables.storage.convert import Oddities
 MOST_LEVELS = 5000
 # Numbers that are often written for "no value". docs/input.md lists them.
 _BELOW = (-999999, -99999, -9999, -999.99, -999.9, -999.25, -999, -200, -99.99, -99.9, -99, -9, -8, -7)
-CODES = (*_BELOW, 97, 98, 99, 997, 998, 999, 9998, 9999, 99999, 999999)
+MISSING_CODES = (*_BELOW, 97, 98, 99, 997, 998, 999, 9998, 9999, 99999, 999999)
 _NUMBER_LIKE = r"^[-+−(<>$€£ ]{0,3}\d[\d,' ]*(\.\d*)?([eE][-+]?\d+)?[%)€ ]{0,2}$"
 
 
@@ -77,8 +77,8 @@ class ColumnStats:
         values = block.values if len(block) else np.full((1, len(block.numeric)), np.nan)
         low, high = np.fmin.reduce(values), np.fmax.reduce(values)
         codes: Counter[tuple[int, float]] = Counter()
-        for position in np.flatnonzero(np.isin(low, CODES) | np.isin(high, CODES)).tolist():
-            coded = np.isin(values[:, position], CODES)
+        for position in np.flatnonzero(np.isin(low, MISSING_CODES) | np.isin(high, MISSING_CODES)).tolist():
+            coded = np.isin(values[:, position], MISSING_CODES)
             for code, count in zip(*np.unique(values[coded, position], return_counts=True), strict=True):
                 codes[position, float(code)] = int(count)
             rest = np.where(coded, np.nan, values[:, position])

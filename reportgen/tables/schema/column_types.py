@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from reportgen.options import Options
-from reportgen.tables.draft import Draft, Plan
+from reportgen.arrays import Ints
+from reportgen.schema import CODES, DATE, IDENTIFIER, MIXED, NUMBER, TEXT
+from reportgen.tables.draft import Draft, Plan, Request
 from reportgen.tables.names import Names, words_of
 from reportgen.tables.schema.cells import (
     SUFFIXED,
@@ -21,7 +22,6 @@ from reportgen.tables.schema.cells import (
 )
 from reportgen.tables.schema.column_stats import ColumnStats
 
-TEXT, CODES, IDENTIFIER, DATE, MIXED = "text", "codes", "identifier", "date", "in mixed units"
 _MOST_CODES = 12
 _STRAY_SHARE = 0.2
 _ID_NAME = re.compile(
@@ -60,14 +60,16 @@ class Kinds:
     fixed: frozenset[int]  # the user or the format has decided these
 
 
-def first_guess(draft: Draft, options: Options, numbers: set[int], texts: set[int]) -> Kinds:
+def first_guess(draft: Draft, request: Request, numbers: set[int], texts: set[int]) -> Kinds:
     """`numbers` and `texts` are the columns whose kind the caller has decided."""
+    options, saved = request.options, request.saved
+    decimal_before, suffixes_before = (saved.reading.decimal, saved.suffixes) if saved else (None, None)
     spelling = Spelling(missing=frozenset(options.na), censored=options.censored)
     why_text = dict.fromkeys(texts | (draft.typed_categories - numbers), TEXT)
     marks: Counter[str] = Counter()
     seen_missing: set[str] = set()
-    suffixes: frozenset[str] = frozenset()
-    dots_may_group = draft.reading.delimiter == ";"
+    suffixes = frozenset(suffixes_before or ())
+    dots_may_group = draft.reading.delimiter == ";" or decimal_before == ","
     for column, name in enumerate(draft.names):
         if column in why_text:
             continue
@@ -80,7 +82,7 @@ def first_guess(draft: Draft, options: Options, numbers: set[int], texts: set[in
         plain = _SIMPLE.fullmatch("\n".join([*cells, ""]))
         if plain and not telling and marks["."] > 100:
             continue
-        own_suffixes = _suffixes(cells)
+        own_suffixes = _suffixes(cells) if suffixes_before is None else suffixes
         if own_suffixes is None and column not in numbers:
             why_text[column] = MIXED
             continue
@@ -98,18 +100,20 @@ def first_guess(draft: Draft, options: Options, numbers: set[int], texts: set[in
             # 588 beside 41.099 is no way to write decimals, but a comma-separated file has no other way.
             dots_may_group |= set(own) == {"", "?."} and draft.reading.delimiter not in (",", None)
             seen_missing.update(cell for cell, meaning in meanings.items() if meaning.kind == "missing")
-    decimal = options.decimal or settle_decimal(marks, dots_may_group)
+    decimal = options.decimal or settle_decimal(marks, dots_may_group) or decimal_before
     spelling = replace(
         spelling,
         decimal=decimal or ".",
-        settled=bool(options.decimal or (decimal and (marks["."] or marks[","]))),
+        settled=bool(options.decimal or decimal_before or (decimal and (marks["."] or marks[","]))),
         dots_may_group=dots_may_group,
         careful=decimal is None and bool(marks["?,"] or marks["?."]),
         seen_missing=frozenset(seen_missing - {""}),
         suffixes=suffixes,
     )
     fixed = frozenset(numbers | texts | draft.typed_categories)
-    return Kinds(_plan(len(draft.names), why_text, spelling, options.transpose), why_text, fixed)
+    keep_blank = request.every_row and not (saved and saved.reading.blank_lines)
+    plan = Plan(_others(why_text, draft), sorted(why_text), spelling, options.transpose, keep_blank)
+    return Kinds(plan, why_text, fixed)
 
 
 def _suffixes(cells: Sequence[str]) -> frozenset[str] | None:
@@ -128,16 +132,19 @@ def _suffixes(cells: Sequence[str]) -> frozenset[str] | None:
     return found if len(found) == 1 else None
 
 
-def chosen_kinds(draft: Draft, options: Options) -> tuple[set[int], set[int]]:
-    """The columns that the options make numbers, and those that they make text."""
-    names = Names(draft.names, draft.reading.renamed)
+def chosen_kinds(draft: Draft, request: Request) -> tuple[set[int], set[int]]:
+    """The columns that the saved schema or the options make numbers, and those that they make text."""
+    if saved := request.saved:
+        known = {column: kind for column, name in enumerate(draft.names) if (kind := saved.types.get(name))}
+        numbers = {column for column, kind in known.items() if kind == NUMBER}
+        return numbers, known.keys() - numbers
+    names, options = Names(draft.names, draft.reading.renamed), request.options
     texts = names.any_of([options.label, options.group, *options.categorical])
     return names.exact(options.column) - texts, texts
 
 
-def _plan(width: int, why_text: dict[int, str], spelling: Spelling, keep_strays: bool) -> Plan:
-    numeric = np.array([column for column in range(width) if column not in why_text], np.int64)
-    return Plan(numeric, sorted(why_text), spelling, keep_strays)
+def _others(texts: Collection[int], draft: Draft) -> Ints:
+    return np.array([column for column in range(len(draft.names)) if column not in texts], np.int64)
 
 
 def _mostly_numbers(numbers: int, strays: int, lenient: bool) -> bool:
@@ -199,7 +206,9 @@ def revised(kinds: Kinds, stats: ColumnStats, draft: Draft) -> Kinds | None:
         return None
     # A column changes its kind once at most, so the re-reading ends.
     fixed = kinds.fixed | (why_text.keys() ^ kinds.why_text.keys())
-    return Kinds(_plan(len(draft.names), why_text, spelling, plan.keep_strays), why_text, fixed)
+    return Kinds(
+        replace(plan, numeric=_others(why_text, draft), text=sorted(why_text), spelling=spelling), why_text, fixed
+    )
 
 
 def _revised_spelling(spelling: Spelling, stats: ColumnStats, draft: Draft) -> Spelling:

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 
-from reportgen.dataset import Grouping
+from reportgen.schema import Grouping
 from reportgen.tables.schema.cells import MISSING
 
 _MONTHS = "january february march april may june july august september october november december"

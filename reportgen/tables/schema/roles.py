@@ -2,17 +2,15 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
 
 from reportgen.errors import ReportgenError
 from reportgen.options import Options
+from reportgen.schema import ACTIVE, CODES, DATE, GROUP, IDENTIFIER, LABEL, MIXED, SUPPLEMENTARY, TEXT, UNUSED
 from reportgen.tables.names import Names, words_of
 from reportgen.tables.schema.bookkeeping import not_measurements
 from reportgen.tables.schema.column_stats import MOST_LEVELS, TextFacts
-from reportgen.tables.schema.column_types import CODES, DATE, IDENTIFIER, MIXED, TEXT
 from reportgen.tables.table import Table
 
-ACTIVE, SUPPLEMENTARY, GROUP, LABEL, UNUSED = "active", "supplementary", "group", "label", "unused"
 _FEW_LEVELS = 10
 _SOME_LEVELS = 50
 _MOST_GROUPINGS = 12
@@ -20,20 +18,6 @@ _LONGEST_LABEL = 80
 _GROUP_NAME = re.compile(r"\b(?:group|class|species|treatment|condition|category|type|cluster|diagnosis)\b")
 # Text that identifies people should not reach a shared page unless someone asks for it.
 _PRIVATE_NAME = re.compile(r"\b(?:e ?mail|phone|address|ssn|password|token|secret|comments?|notes?|remarks?)\b")
-
-
-@dataclass(frozen=True)
-class Roles:
-    """`roles` and `reasons` run over all columns; the rest are positions among them."""
-
-    roles: list[str]
-    reasons: list[str]
-    label: int | None
-    groupings: list[int]
-    named: set[int]
-
-    def numeric(self, role: str, table: Table) -> list[int]:
-        return [column for column in table.numeric.tolist() if self.roles[column] == role]
 
 
 def choose_label(table: Table, taken: set[int], texts: dict[int, TextFacts], rows: int) -> int | None:
@@ -98,8 +82,8 @@ def assign_roles(
     label: int | None,
     texts: dict[int, TextFacts],
     rows: int,
-) -> Roles:
-    """`texts` and `rows` describe the rows that --where and --drop-row have left."""
+) -> tuple[dict[int, tuple[str, str]], list[int]]:
+    """Each column's role and reason, and the groupings. `texts` and `rows` describe the selected rows."""
     names, decided = Names(table.names, table.reading.renamed), dict(asked)
     named = {column for column, (role, _) in decided.items() if role == ACTIVE}
     if label is not None:
@@ -137,8 +121,7 @@ def assign_roles(
             decided[column] = SUPPLEMENTARY, "a number from --metadata"
         else:
             decided[column] = (UNUSED, "not chosen with --column") if options.column else (ACTIVE, "a measurement")
-    roles, reasons = zip(*(decided[column] for column in range(len(table.names))), strict=True)
-    return Roles(list(roles), list(reasons), label, groupings, named & names.exact(options.column))
+    return decided, groupings
 
 
 def _check_named_columns(table: Table, named: set[int]) -> None:
@@ -170,6 +153,10 @@ def _why_unused(why_text: str, facts: TextFacts) -> str:
         return plain
     if facts.distinct <= 1:
         return "the same in every row" if facts.distinct else "empty"
-    if 3 * facts.number_like > facts.filled:
+    if is_partly_text(facts):
         return f"text in {facts.filled - facts.number_like:,} of {facts.filled:,} cells; --column reads it as numbers"
     return "text that neither names nor groups the rows"
+
+
+def is_partly_text(facts: TextFacts) -> bool:
+    return 3 * facts.number_like > facts.filled

@@ -1,18 +1,27 @@
-"""Find rows among the data that only sum up other rows. A name suggests one, but the numbers decide."""
+"""Find the rows that only sum up others. A name suggests one, but the numbers decide."""
 
 import re
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from reportgen.arrays import Floats, Mask
-from reportgen.tables.table import Table
+
+if TYPE_CHECKING:
+    from reportgen.tables.table import Table
 
 # Hand-made sheets have subtotals. Tables larger than this come from programs.
 _MOST_ROWS, _MOST_COLUMNS = 20_000, 200
-_WORD = re.compile(r"(?i)\b(?:sub-?)?(?:totals?|sum|all|overall|world|average|avg|mean|gesamt|summe)\b|合計|小計")
+_TOTAL = r"(?:sub-?)?(?:totals?|sum|average|avg|mean|gesamt|summe|totale|totaal)"
+TOTAL_NAME = re.compile(
+    rf"(?i)(?:grand |overall )?(?:{_TOTAL}|median|std\.? ?dev\.?)(?: \(.*\)| all\b.*)? ?:?|合計|总计"
+)
+# These end a table only below a plainer sign of a footer: SD is also a state, and Max a name.
+STATISTIC_NAME = re.compile(r"(?i)s\.?d\.?|std?\.? ?dev\w*|std|sem?|var(?:iance)?|m(?:in|ax)(?:imum)?|range|n|count|cv")
+_WORD = re.compile(rf"(?i)\b(?:{_TOTAL}|all|overall|world)\b|合計|小計")
 
 
-def subtotal_rows(table: Table) -> list[int]:
+def subtotal_rows(table: "Table") -> list[int]:
     """Their numbers, from 1."""
     stats = table.stats
     if not 4 <= stats.rows <= _MOST_ROWS or not 2 <= len(table.numeric) <= _MOST_COLUMNS:
@@ -32,7 +41,7 @@ def subtotal_rows(table: Table) -> list[int]:
         named |= [cell in words for cell in block.text(column).all()]
     found = _confirmed(block.values, named)
     rest = ~found & (np.arange(stats.rows) > 0)
-    found[0] |= on_top and rest.sum() >= 3 and _sums_up(block.values[0], block.values[rest], or_averages=False)
+    found[0] |= on_top and sums_up(block.values[0], block.values[rest], named=False)
     return list((np.flatnonzero(found) + 1).tolist())
 
 
@@ -42,18 +51,21 @@ def _confirmed(values: Floats, named: Mask) -> Mask:
     sizes = np.zeros(len(values), np.int64)  # of the run that each sums up
     for before, at, after in zip([-1, *places], places, [*places[1:], len(values)], strict=False):
         runs = [values[before + 1 : at], values[at + 1 : after], *([plain] if len(places) <= 100 else [])]
-        sizes[at] = max((len(run) for run in runs if len(run) and _sums_up(values[at], run, True)), default=0)
+        sizes[at] = max((len(run) for run in runs if len(run) and sums_up(values[at], run, named=True)), default=0)
     # Where most of them fail, the word is a category, and the few matches are chance.
     convincing = 2 * np.count_nonzero(sizes > 1) >= len(places) and 2 * len(places) <= len(values)
     return np.asarray((sizes > 0) & convincing)
 
 
-def _sums_up(row: Floats, others: Floats, or_averages: bool) -> bool:
-    """Whether most of the row's cells are sums or averages. Rates and years beside them need not be."""
+def sums_up(row: Floats, others: Floats, named: bool) -> bool:
+    """Whether most of the row's cells are sums or, if it is `named` like one, averages.
+
+    Rates and years beside them need not be.
+    """
     counts = np.count_nonzero(~np.isnan(others), axis=0)
     sums, filled = np.nansum(others, axis=0), ~np.isnan(row) & (counts > 0)
     matches = np.isclose(row, sums, rtol=1e-3, atol=0) & (sums != 0)
-    if or_averages:
+    if named:
         means, span = sums / np.maximum(counts, 1), np.fmax.reduce(others) - np.fmin.reduce(others)
         # Near by both measures, as the span of a skewed column is wide enough for anything.
         near = np.abs(row - means) <= 0.005 * np.minimum(span, np.abs(means))

@@ -28,9 +28,10 @@ def as_mask(array: pa.Array) -> Mask:
     return as_numpy(array, np.uint8).astype(bool)
 
 
-def as_arrow(values: NDArray[Any]) -> pa.Array:
+def as_arrow(values: NDArray[Any], valid: Mask | None = None) -> pa.Array:
+    nulls = None if valid is None else pa.py_buffer(np.packbits(valid, bitorder="little"))
     buffer = pa.py_buffer(np.ascontiguousarray(values))
-    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [None, buffer])
+    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [nulls, buffer])
 
 
 def strings_of(texts: Sequence[str]) -> pa.Array:

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from reportgen.dataset import Progress
 from reportgen.errors import ReportgenError
-from reportgen.tables.draft import Part, Plan
+from reportgen.tables.draft import Piece, Plan
 from reportgen.tables.schema.column_stats import ColumnStats
 from reportgen.tables.storage.block import Block
 from reportgen.tables.storage.store import numbered, parse, reported
@@ -39,7 +39,7 @@ class ClusterStore:
     def close(self) -> None:
         self._client.close()
 
-    def load(self, parts: Sequence[Part], plan: Plan) -> ColumnStats:
+    def load(self, parts: Sequence[Piece], plan: Plan) -> ColumnStats:
         # Plain tasks, not scattered data, so that Dask can redo whatever a lost worker held.
         self._parsed = [self._client.submit(_parse, part, plan, pure=False) for part in parts]
         each_stats: list[ColumnStats] = list(
@@ -57,7 +57,7 @@ class ClusterStore:
         return reported((future.result() for future in futures), len(futures), stage, self._progress)
 
 
-def _parse(part: Part, plan: Plan) -> Parsed:
+def _parse(part: Piece, plan: Plan) -> Parsed:
     try:
         return list(parse(part, plan))
     except FileNotFoundError:

@@ -8,23 +8,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reportgen.arrays import Floats, Ints
+from reportgen.schema import Found
 from reportgen.tables.draft import Cells, Plan
 from reportgen.tables.schema.cells import Spelling, read_cell
 from reportgen.tables.storage.block import Block, Text, as_mask, as_numpy
 
 EXAMPLES = 3
-
-
-@dataclass(frozen=True)
-class Found:
-    """Cells of one kind in one column."""
-
-    count: int
-    examples: list[tuple[int, str]]  # row from 0, and the cell
-
-    def merge(self, later: "Found", offset: int, most: int | None) -> "Found":
-        examples = self.examples + [(row + offset, text) for row, text in later.examples]
-        return Found(self.count + later.count, examples[:most])
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ import pyarrow as pa
 
 from reportgen.dataset import Progress
 from reportgen.errors import ReportgenError
-from reportgen.tables.draft import Part, Plan
+from reportgen.tables.draft import Piece, Plan
 from reportgen.tables.schema.column_stats import ColumnStats
 from reportgen.tables.storage.block import Block
 from reportgen.tables.storage.convert import to_block
@@ -28,14 +28,14 @@ _THREADS = min(4, os.cpu_count() or 1)
 
 
 class Store(Protocol):
-    def load(self, parts: Sequence[Part], plan: Plan) -> ColumnStats:
+    def load(self, parts: Sequence[Piece], plan: Plan) -> ColumnStats:
         """Read the parts, in place of any read before."""
 
     def each(self, stage: str, summarise: Callable[[Block], T]) -> Iterator[T]:
         """A summary of every block, in file order."""
 
 
-def parse(part: Part, plan: Plan) -> Iterator[tuple[Block, ColumnStats]]:
+def parse(part: Piece, plan: Plan) -> Iterator[tuple[Block, ColumnStats]]:
     for cells in part.read(plan):
         block, oddities = to_block(cells, plan)
         yield block, ColumnStats.of(block, oddities)
@@ -71,7 +71,7 @@ class LocalStore:
     def hold(self, block: Block) -> None:
         self._blocks = [(lambda: block, 0)]
 
-    def load(self, parts: Sequence[Part], plan: Plan) -> ColumnStats:
+    def load(self, parts: Sequence[Piece], plan: Plan) -> ColumnStats:
         self.close()
 
         def each_stats() -> Iterator[ColumnStats]:
@@ -112,7 +112,7 @@ class LocalStore:
             pool.shutdown(cancel_futures=True)
             self._stopping = False
 
-    def _keep_part(self, part: Part, plan: Plan) -> list[tuple[Callable[[], Block], ColumnStats]]:
+    def _keep_part(self, part: Piece, plan: Plan) -> list[tuple[Callable[[], Block], ColumnStats]]:
         kept = []
         for block, stats in parse(part, plan):
             if self._stopping:

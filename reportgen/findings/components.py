@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 
-from reportgen.analysis.checks.artefacts import Artefact
-from reportgen.analysis.pipeline import Analysis
 from reportgen.findings.meaning import interpreted, meanings
-from reportgen.findings.naming import component, row_name, variable_name
-from reportgen.findings.summary.finding import FEW_ROWS, Finding
+from reportgen.findings.naming import FEW_ROWS, row_name, variable_name
 from reportgen.model.retention.rules import MOST
-from reportgen.study import Study
+from reportgen.results import Results
+from reportgen.results.checks import Artefact, Artefacts, Sensitivity
+from reportgen.results.statements import Finding
 from reportgen.wording import agree, capitalised, counted, percent, spelled, strength
 
 CHOICES = {
@@ -21,8 +20,8 @@ CHOICES = {
 }
 
 
-def carrying(analysis: Analysis, count: int) -> str:
-    return f"{agree(count, 'carries', 'carry')} {percent(analysis.pca.shares[:count].sum())}"
+def carrying(results: Results, count: int) -> str:
+    return f"{agree(count, 'carries', 'carry')} {percent(results.pca.shares[:count].sum())}"
 
 
 def standing(count: int) -> str:
@@ -30,14 +29,13 @@ def standing(count: int) -> str:
     return f"{subject} {'stand' if count > 1 else 'stands'} above noise"
 
 
-def dimensions(study: Study) -> Iterator[Finding]:
-    analysis = study.analysis
-    retention, rows, width = analysis.retention, analysis.pca.rows, len(analysis.variables)
+def dimensions(results: Results) -> Iterator[Finding]:
+    retention, rows, width = results.retention, results.pca.rows, len(results.variables)
     above, most = retention.noise.above, retention.rules[MOST]
     close = " (a close call)" if retention.noise.close else ""
     if above:
         text = (
-            f"{standing(above)}{close} and {carrying(analysis, above)} of the variance in {counted(width, 'variable')}"
+            f"{standing(above)}{close} and {carrying(results, above)} of the variance in {counted(width, 'variable')}"
         )
         reach = spelled(most, "component").split()[0]
         text += f"; it takes {reach} to pass 90%." if most > above else "."
@@ -49,57 +47,53 @@ def dimensions(study: Study) -> Iterator[Finding]:
     if retention.kept != above:
         kept = retention.kept
         text += f" As asked, {spelled(kept, 'component')} {agree(kept, 'is', 'are')} kept"
-        text += f", with {percent(analysis.pca.shares[:kept].sum())}." if kept else "."
+        text += f", with {percent(results.pca.shares[:kept].sum())}." if kept else "."
     if rows < FEW_ROWS:
         text += f" With so few rows, the result only describes these {rows} rows."
     yield Finding("dimensions", text, "components", 100)
 
 
-def artefacts(study: Study) -> Iterator[Finding]:
+def artefacts(results: Results) -> Iterator[Finding]:
     """The first of each kind. A total among the variables is told with the redundant ones."""
-    analysis, page = study.analysis, study.analysis.scores.page
-    for each in {each.kind: each for each in reversed(study.review.artefacts)}.values():
-        name = component(each.component)
+    for each in {each.kind: each for each in reversed(results[Artefacts].found)}.values():
+        name = results.pca.name(each.component)
         if each.kind == "unit":
             text = (
-                f"The first component is just {variable_name(analysis, each.subject)}, which supplies "
+                f"The first component is just {variable_name(results, each.variable)}, which supplies "
                 f"{percent(each.size)} of it: without scaling, its large numbers swamp the other variables. "
                 "Leave out --no-scale to weigh them equally."
             )
             yield Finding("scale", text, "variables", 105)
         elif each.kind == "row":
-            named = f", {row_name(page.labels[each.subject], page.numbers[each.subject])},"
+            named = f", {row_name(each.row[1], each.row[0])}," if each.row else ""
             text = (
-                f"A single row{'' if study.options.no_rows else named} supplies {percent(each.size)} of {name}, "
-                "so that component describes little else."
+                f"A single row{named} supplies {percent(each.size)} of {name}, so that component describes little else."
             )
-            yield Finding("single row", text, "outliers", 95 if each.component in interpreted(analysis) else 62)
+            yield Finding("single row", text, "outliers", 95 if each.component in interpreted(results) else 62)
         elif each.kind == "depth":
-            yield _row_totals(study, each)
+            yield _row_totals(results, each)
 
 
-def _row_totals(study: Study, depth: Artefact) -> Finding:
-    name, r = component(depth.component), strength(depth.size)
-    if study.options.normalise:
+def _row_totals(results: Results, depth: Artefact) -> Finding:
+    name, r = results.pca.name(depth.component), strength(depth.size)
+    if results.options.normalise:
         text = f"Even after normalising, {name} follows the row totals (|r| = {r}), so read it with care."
         return Finding("row totals", text, "rows", 79)
     text = (
         f"{name} just tracks the row totals of these counts (|r| = {r}). To compare make-up "
         "and not size, use --normalise total --transform '*=log1p'."
     )
-    long = study.analysis.pca.rows > 50 * len(study.analysis.variables)
-    if long and study.roles.label is not None and not study.options.transpose:
+    long = results.pca.rows > 50 * len(results.variables)
+    if long and results.schema.label is not None and not results.options.transpose:
         text += " If the columns are samples, add --transpose."
     return Finding("row totals", text, "variables", 96)
 
 
-def stories(study: Study) -> Iterator[Finding]:
-    explained = ("unit", "row") if study.options.normalise else ("unit", "row", "depth")
-    spoiled = {each.component for each in study.review.artefacts if each.kind in explained}
+def stories(results: Results) -> Iterator[Finding]:
+    explained = ("unit", "row") if results.options.normalise else ("unit", "row", "depth")
+    spoiled = {each.component for each in results[Artefacts].found if each.kind in explained}
     told = [
-        each
-        for each in meanings(study.analysis)
-        if each.kind != "unsupported" and not spoiled.issuperset(each.components)
+        each for each in meanings(results) if each.kind != "unsupported" and not spoiled.issuperset(each.components)
     ]
     if told:
         yield Finding("component", told[0].sentence, "variables", 90)
@@ -109,12 +103,12 @@ def stories(study: Study) -> Iterator[Finding]:
         yield Finding("component", "; ".join(each.clause for each in told[1:5]) + ".", "variables", 80)
 
 
-def choices(study: Study) -> Iterator[Finding]:
-    changed = [check for check in study.review.sensitivity.checks if check.verdict == "changes"]
-    if changed and study.analysis.retention.noise.above:
+def choices(results: Results) -> Iterator[Finding]:
+    changed = [check for check in results[Sensitivity].checks if check.verdict == "changes"]
+    if changed and results.retention.noise.above:
         worst = min(changed, key=lambda check: check.agreement)
         text = (
-            f"The result depends on a choice: {component(int(worst.components.argmin()))} changes when the analysis "
-            f"is repeated {' or '.join(CHOICES[check.kind] for check in changed)}."
+            f"The result depends on a choice: {results.pca.name(int(worst.components.argmin()))} changes when the "
+            f"analysis is repeated {' or '.join(CHOICES[check.kind] for check in changed)}."
         )
         yield Finding("sensitivity", text, "stability", 72)

@@ -1,0 +1,125 @@
+"""Findings about the variables: what is redundant, what stands alone, and what a transform would straighten."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from reportgen.findings.advice import formula, option
+from reportgen.findings.meaning import interpreted
+from reportgen.findings.naming import FEW_ROWS, brief, transform_name, variable_name
+from reportgen.results import Results
+from reportgen.results.checks import Artefact, Artefacts
+from reportgen.results.statements import Finding
+from reportgen.results.variables import Correlations, Redundancy, Redundant, Suggestions
+from reportgen.wording import agree, counted, listed, number, strength
+
+MANY_REDUNDANT = 12
+_SHORT_FORMULA = 3  # terms
+
+
+def redundancy(results: Results) -> Iterator[Finding]:
+    found = results[Redundancy].found
+    told = interpreted(results)
+    total = next((each for each in results[Artefacts].found if each.kind == "total" and each.component in told), None)
+    if total:
+        yield _total(results, total, next(each for each in found if each.drop == total.variable))
+    rest = [each for each in found if not total or each.drop != total.variable]
+    # Among thousands of genes, those that move together are the result, and not something to drop.
+    weight = 70 if len(results.variables) <= max(results.pca.rows, 200) or results.solution.axis is not None else 30
+    if len(rest) > MANY_REDUNDANT:
+        yield Finding("redundancy", _many(results, found), "correlations", weight)
+    elif rest:
+        text = _one(results, rest[0])
+        if len(rest) > 1:
+            text += f" {listed((variable_name(results, each.drop) for each in rest[1:]), 3)} could go too."
+        yield Finding("redundancy", text, "correlations", weight)
+
+
+def _total(results: Results, total: Artefact, redundant: Redundant) -> Finding:
+    name = results.variables[total.variable]
+    averages = min(redundant.slopes) > 0 and abs(sum(redundant.slopes) - 1) < 0.05
+    text = f"{brief(name)} is redundant, being in effect {'an average' if averages else 'a total'}"
+    if len(redundant.sources) <= _SHORT_FORMULA:
+        text += f": {formula(results, redundant)}."
+    else:
+        text += f" of {len(redundant.sources)} others."
+    text += (
+        f" It counts those variables twice and tilts {results.pca.name(total.component)} towards itself "
+        f"(r = {strength(total.size)}), so use {option('--supplementary', [name])}."
+    )
+    return Finding("total", text, "correlations", 85)
+
+
+def _many(results: Results, found: list[Redundant]) -> str:
+    searched = results[Redundancy].searched
+    stay = len({source for each in found for source in each.sources})
+    among = "" if searched == len(results.variables) else " that were searched"
+    return (
+        f"{len(found):,} of the {searched:,} variables{among} are redundant: {counted(stay, 'other')} "
+        f"{agree(stay, 'recovers', 'recover')} them with R² of 0.9 or more."
+    )
+
+
+def _one(results: Results, each: Redundant) -> str:
+    drop = variable_name(results, each.drop)
+    if len(each.sources) == 1:
+        r = strength(float(np.sign(each.slopes[0]) * np.sqrt(each.r2)))
+        source = variable_name(results, each.sources[0])
+        return f"{drop} is redundant beside {source} (r = {r}): {formula(results, each, 2)}."
+    if len(each.sources) <= _SHORT_FORMULA:
+        return f"{drop} is redundant: {formula(results, each)} (R² = {strength(each.r2)})."
+    return f"{drop} is redundant: {len(each.sources)} other variables predict it with R² = {strength(each.r2)}."
+
+
+def only_pair(results: Results) -> Iterator[Finding]:
+    """With two variables, their line says all that the components do."""
+    if len(results.variables) != 2 or results[Redundancy].found or not results.retention.noise.above:
+        return
+    pair, names = results[Correlations], listed(variable_name(results, variable) for variable in (0, 1))
+    line = Redundant(1, [0], [float(pair.slope[0, 1])], float(pair.intercept[0, 1]), float(pair.pearson[0, 1] ** 2))
+    text = f"{names} have r = {strength(pair.pearson[0, 1])}. Their least-squares line is {formula(results, line)}."
+    yield Finding("pair", text, "correlations", 92)
+
+
+def loners(results: Results) -> Iterator[Finding]:
+    width = len(results.variables)
+    if width < 3 or width > len(results.shown) or not results.retention.noise.above or results.pca.rows < FEW_ROWS:
+        return
+    r = np.where(np.eye(width, dtype=bool), np.nan, results[Correlations].pearson)
+    closest = np.fmax.reduce(np.abs(r))
+    alone = np.flatnonzero(
+        (closest < 0.2) & (np.nan_to_num(np.abs(results[Correlations].spearman) - np.eye(width)).max(axis=0) < 0.3)
+    )
+    for variable in np.flatnonzero(np.fmax.reduce(r) < 0)[:1].tolist():
+        rest = np.delete(np.delete(r, variable, 0), variable, 1)
+        if np.fmin.reduce(rest, axis=None) > 0 and closest[variable] > max(0.3, 3 / np.sqrt(results.pca.rows)):
+            span = f"{strength(np.fmax.reduce(r[variable]))} to {strength(np.fmin.reduce(r[variable]))}"
+            text = f"{variable_name(results, variable)} runs against all the other variables (r = {span})."
+            yield Finding("opposed", text, "correlations", 50)
+    if 0 < len(alone) <= width / 2:
+        names = listed((variable_name(results, variable) for variable in alone.tolist()), 3)
+        text = (
+            f"{names} {agree(len(alone), 'is', 'are')} almost unrelated to every other variable "
+            f"(|r| of {strength(closest[alone].max())} at most)."
+        )
+        yield Finding("unrelated", text, "correlations", 55)
+
+
+def transforms(results: Results) -> Iterator[Finding]:
+    suggestions = results[Suggestions].found
+    if not suggestions or any(each.kind == "depth" for each in results[Artefacts].found):
+        return
+    name, first = next(iter(suggestions.items()))
+    if not first.evidence:
+        text = f"The variables are skewed (median skewness {number(first.skew, 2)}), so try --transform auto for a log."
+    else:
+        name, first = max(
+            suggestions.items(), key=lambda pair: pair[1].evidence[0].after ** 2 - pair[1].evidence[0].before ** 2
+        )
+        best = first.evidence[0]
+        partner = brief(best.partner) + (", also transformed," if best.partner_transform else "")
+        text = (
+            f"A {transform_name(first.transform)} transform straightens {brief(name)}: its r with {partner} "
+            f"goes from {strength(best.before)} to {strength(best.after)}."
+        )
+    yield Finding("transform", text, "correlations", 60)

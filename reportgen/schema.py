@@ -1,0 +1,122 @@
+"""Every decision about a file. It is inferred once, saved in the record, and applied to later files."""
+
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
+
+ACTIVE, SUPPLEMENTARY, GROUP, LABEL, UNUSED = "active", "supplementary", "group", "label", "unused"
+NUMBER, TEXT, CODES, IDENTIFIER, DATE, MIXED = "number", "text", "codes", "identifier", "date", "in mixed units"
+
+
+@dataclass(frozen=True)
+class Skipped:
+    kind: str  # title, units, note or totals
+    line: int | None  # unknown at the end of a long file
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How a file was saved. A later file's is detected afresh, and this one settles any doubt."""
+
+    format: str
+    encoding: str | None = None
+    delimiter: str | None = None
+    decimal: str | None = None
+    header: bool | None = None
+    padded: bool = False  # cells had spaces around them
+    sheet: str | None = None
+    other_sheets: list[str] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    units: list[str] | None = None  # the words in the skipped lines of units
+    blank_lines: int = 0
+    renamed: list[tuple[str, str]] = field(default_factory=list)
+    missing_codes: list[str] = field(default_factory=list)
+    transposed: bool = False
+    not_samples: list[str] = field(default_factory=list)  # the columns that turning left out
+
+    def count(self, kind: str) -> int:
+        return sum(each.kind == kind for each in self.skipped)
+
+
+@dataclass(frozen=True)
+class Grouping:
+    name: str
+    levels: list[str]
+    slips: dict[str, str]  # other spellings, and the level that each was read as
+    named: bool = False  # by the user
+
+    def positions(self) -> dict[str, int]:
+        place = {level: position for position, level in enumerate(self.levels)}
+        return {slip: place[level] for slip, level in self.slips.items() if level in place} | place
+
+
+@dataclass(frozen=True)
+class Schema:
+    """The dicts go by column name, in file order. None stands for what an early record did not hold."""
+
+    reading: Reading
+    types: dict[str, str | None]
+    roles: dict[str, str]
+    reasons: dict[str, str]
+    missing_codes: dict[str, list[float]]
+    suffixes: list[str] | None  # units or labels that follow numbers
+    groupings: list[Grouping]  # the first one colours the charts
+    totals: list[int] | None  # the rows that only sum up others
+
+    @property
+    def label(self) -> str | None:
+        return next((name for name, role in self.roles.items() if role == LABEL), None)
+
+    def numbers(self, role: str) -> list[str]:
+        grouped = {grouping.name for grouping in self.groupings}
+        chosen = (name for name, its_role in self.roles.items() if its_role == role and name not in grouped)
+        return [name for name in chosen if self.types[name] == NUMBER]
+
+    def setting_aside(self, reasons: dict[str, str]) -> "Schema":
+        return replace(self, roles=self.roles | dict.fromkeys(reasons, UNUSED), reasons=self.reasons | reasons)
+
+    def without_rows(self) -> "Schema":
+        reading = self.reading
+        if reading.transposed:
+            # The file's own column names are the rows' labels.
+            reading = replace(reading, not_samples=[], renamed=[])
+        groupings = [replace(each, levels=[], slips={}) for each in self.groupings]
+        return replace(self, reading=reading, groupings=groupings)
+
+    def entries(self) -> dict[str, Any]:
+        """The record's `reading` and `schema`. Roles and reasons stand in its `columns`."""
+        return {
+            "reading": asdict(self.reading) | {"numeric_codes": self.missing_codes},
+            "schema": {
+                "types": list(self.types.values()),
+                "suffixes": self.suffixes,
+                "groupings": list(map(asdict, self.groupings)),
+                "totals": self.totals,
+            },
+        }
+
+    @classmethod
+    def of_record(cls, record: dict[str, Any]) -> "Schema":
+        saved, columns = record["schema"], {column["name"]: column for column in record["columns"]}
+        reading = {key: value for key, value in record["reading"].items() if key in Reading.__annotations__}
+        return cls(
+            reading=replace(Reading(**reading), skipped=[Skipped(**each) for each in reading["skipped"]]),
+            types=dict(zip(columns, saved["types"], strict=True)),
+            roles={name: column["role"] for name, column in columns.items()},
+            reasons={name: column["reason"] for name, column in columns.items()},
+            missing_codes=record["reading"]["numeric_codes"],
+            suffixes=saved["suffixes"],
+            groupings=[Grouping(**each) for each in saved["groupings"]],
+            totals=saved["totals"],
+        )
+
+
+@dataclass(frozen=True)
+class Found:
+    """Cells or rows of one kind."""
+
+    count: int
+    examples: list[tuple[int, str]]  # a row, and its text
+
+    def merge(self, later: "Found", offset: int, most: int | None) -> "Found":
+        examples = self.examples + [(row + offset, text) for row, text in later.examples]
+        return Found(self.count + later.count, examples[:most])
