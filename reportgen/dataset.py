@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from reportgen.arrays import Floats, Ints
 from reportgen.schema import Grouping
@@ -25,9 +25,18 @@ class Batch:
     labels: Callable[[Ints], list[str]]  # by position in the batch; few are ever needed
 
 
+def merge(first: Any, later: Any) -> Any:
+    """Two blocks' summaries as one. Dicts and tuples go item by item, None stays, and all else is added."""
+    if isinstance(first, dict):
+        return {key: merge(each, later[key]) for key, each in first.items()}
+    if isinstance(first, tuple):
+        return getattr(first, "_make", tuple)(map(merge, first, later))
+    return first if first is None else first + later
+
+
 class Fold(Protocol):
-    def __call__(self, stage: str, summarise: Callable[[Batch], T], merge: Callable[[T, T], T]) -> T:
-        """One pass: summarise every batch, here or on a cluster, and merge the results in file order."""
+    def __call__(self, stage: str, summarise: Callable[[Batch], T]) -> T:
+        """One pass: summarise every batch, here or on a cluster, and `merge` the results in file order."""
 
 
 @dataclass(frozen=True)

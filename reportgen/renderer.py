@@ -19,6 +19,10 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import IO, Any
 
 _HEADER = struct.Struct("<Q")
+_TAG = re.compile(r"<[^>]*>")
+_LONG_DECIMALS = re.compile(r"(?<=\d\.\d\d)\d+(?![\de])")
+_ID = re.compile(r'(\bid="|url\(#)([^")]+)')
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
 _WARM_UP = """{"data": {"values": [{"a": 1}]}, "layer": [{"mark": "point", "encoding": {"x": {"field": "a",
 "type": "quantitative"}}}, {"mark": "text"}], "config": {"axis": {"labels": false, "title": null}}}"""
 
@@ -39,13 +43,13 @@ class Renderer:
         threading.Thread(target=self._receive, daemon=True).start()
         atexit.register(self._process.kill)
 
-    def draw(self, spec: dict[str, Any]) -> "Future[str]":
+    def draw(self, name: str, spec: dict[str, Any]) -> "Future[str]":
         svg: Future[str] = Future()
         with self._lock:
             if not self.alive:
                 raise RenderError("The chart renderer has stopped.")
             self._waiting.append(svg)
-            self._sender.submit(_send, self._process.stdin, json.dumps(spec))
+            self._sender.submit(_send, self._process.stdin, f"{name} {json.dumps(spec)}")
         return svg
 
     def _receive(self) -> None:
@@ -98,15 +102,27 @@ def draw_unmeasured(spec: str) -> str:
     return re.sub(r'(<text [^<>]*?font-size=")-', r"\1", svg)
 
 
+def _tidied(svg: str, name: str) -> str:
+    """Shorter, and with ids that depend on neither earlier charts nor live ones. Text is left alone."""
+    ids: dict[str, str] = {}
+    texts = _TAG.split(svg)
+    tags = "\0".join(_TAG.findall(svg))
+    tags = _LONG_DECIMALS.sub("", tags).replace('"-0.00"', '"0"')
+    tags = _ID.sub(lambda match: match[1] + ids.setdefault(match[2], f"{name}-{len(ids)}"), tags)
+    pieces = zip(texts, [*tags.split("\0"), ""], strict=True)
+    return _NOT_IN_XML.sub(" ", "".join(text + tag for text, tag in pieces))
+
+
 def _serve() -> None:
     # Ctrl-C is for the parent. This process ends when its input does.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     draw_unmeasured(_WARM_UP)
-    while (spec := _read(sys.stdin.buffer)) is not None:
+    while (request := _read(sys.stdin.buffer)) is not None:
+        name, _, spec = request.partition(" ")
         try:
-            answer = draw_unmeasured(spec)
+            answer = _tidied(draw_unmeasured(spec), name)
         except ValueError as error:
             answer = str(error)
         try:

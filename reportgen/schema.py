@@ -1,6 +1,7 @@
 """Every decision about a file. It is inferred once, saved in the record, and applied to later files."""
 
 from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 ACTIVE, SUPPLEMENTARY, GROUP, LABEL, UNUSED = "active", "supplementary", "group", "label", "unused"
@@ -62,7 +63,7 @@ class Schema:
     groupings: list[Grouping]  # the first one colours the charts
     totals: list[int] | None  # the rows that only sum up others
 
-    @property
+    @cached_property
     def label(self) -> str | None:
         return next((name for name, role in self.roles.items() if role == LABEL), None)
 

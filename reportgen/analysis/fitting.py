@@ -1,6 +1,5 @@
 """The fitting pass, and the model that it gives."""
 
-import operator
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -49,17 +48,6 @@ class Fit:
         return self.pairs[variables] if self.pairs else Pairs.of(self.rows.correlated[:, variables])
 
 
-@dataclass(frozen=True)
-class _Partial:
-    moments: Moments
-    pairs: Pairs | None
-    group_sizes: Ints
-
-    def __add__(self, later: "_Partial") -> "_Partial":
-        pairs = self.pairs + later.pairs if self.pairs and later.pairs else None
-        return _Partial(self.moments + later.moments, pairs, self.group_sizes + later.group_sizes)
-
-
 def fit(data: Dataset, profile: Profile, prepared: Preparation, options: Options, earlier: Decisions | None) -> Fit:
     recipe, sample = prepared.recipe, profile.sample
     values = recipe.apply(sample.values, sample.numbers)
@@ -82,10 +70,9 @@ def fit(data: Dataset, profile: Profile, prepared: Preparation, options: Options
     else:
         origin = None if complete or options.missing == "drop" else middle(values)
         allowed = None if complete else prepared.gaps_allowed
-        found = data.fold("Fitting", partial(_sums, recipe, allowed, filler, origin, levels), operator.add)
-        decomposition, sizes = Decomposition.of_moments(found.moments, options.scale), found.group_sizes
-        covariance, pairs = found.moments.covariance, found.pairs or Pairs.complete(found.moments)
-
+        moments, pairs, sizes = data.fold("Fitting", partial(_sums, recipe, allowed, filler, origin, levels))
+        decomposition = Decomposition.of_moments(moments, options.scale)
+        covariance, pairs = moments.covariance, pairs or Pairs.complete(moments)
     at_hand = unfilled if profile.whole else None
     noise = measure_noise(
         decomposition.eigenvalues, prepared.spread, decomposition.rows, options.scale, at_hand, pairs, options.seed
@@ -110,10 +97,8 @@ def _group_sizes(groups: Ints, levels: int) -> Ints:
 
 def _sums(
     recipe: Recipe, gaps_allowed: int | None, filler: Filler | None, origin: Floats | None, levels: int, batch: Batch
-) -> _Partial:
+) -> tuple[Moments, Pairs | None, Ints]:
     values = recipe.apply(batch.values, batch.numbers)
     used = slice(None) if gaps_allowed is None else usable(values, gaps_allowed)
     moments = Moments.of(filler.fill(values[used]) if filler else values[used])
-    return _Partial(
-        moments, None if origin is None else Pairs.of(values, origin), _group_sizes(batch.groups[used], levels)
-    )
+    return moments, None if origin is None else Pairs.of(values, origin), _group_sizes(batch.groups[used], levels)

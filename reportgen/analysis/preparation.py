@@ -1,6 +1,5 @@
 """Settle which variables and rows are analysed, and in what form."""
 
-import operator
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -88,7 +87,7 @@ def _prepare(data: Dataset, recipe: Recipe, spread: Spread, options: Options, al
         gaps_allowed, rows_used, rows_complete = _row_rule(data, recipe, spread, options.missing, allowed)
         used = spread
         if rows_used < data.rows:
-            used = data.fold("Profiling", partial(_spread, recipe, gaps_allowed), operator.add)
+            used = data.fold("Profiling", partial(_spread, recipe, gaps_allowed))
         if used.varies.all():
             return Preparation(recipe, set_aside, used, gaps_allowed, rows_used, rows_complete)
         drop(~used.varies, CONSTANT_LATER)
@@ -118,7 +117,7 @@ def _recipe(
 
 
 def _spread_after(data: Dataset, recipe: Recipe) -> Spread:
-    return data.fold("Transforming", partial(_spread, recipe, len(recipe.keep)), Spread.__add__)
+    return data.fold("Transforming", partial(_spread, recipe, len(recipe.keep)))
 
 
 def _spread(recipe: Recipe, gaps_allowed: int, batch: Batch) -> Spread:
@@ -131,7 +130,7 @@ def _row_rule(data: Dataset, recipe: Recipe, spread: Spread, missing: str, allow
     if (spread.count == data.rows).all():
         return 0, data.rows, data.rows
     width = len(recipe.keep)
-    rows_up_to = data.fold("Profiling", partial(_rows_by_gaps, recipe), operator.add).cumsum()
+    rows_up_to = data.fold("Profiling", partial(_rows_by_gaps, recipe)).cumsum()
     complete = int(rows_up_to[0])
     cheap = data.rows - complete <= CHEAP_LOSS * data.rows and complete >= 3
     if allowed is None:

@@ -1,8 +1,8 @@
 """The first pass: each column as read, and a sample of rows for whatever cannot use them all."""
 
-import operator
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,8 +15,7 @@ SAMPLE_ROWS = 20_000
 _SAMPLE_CELLS = 10_000_000
 
 
-@dataclass(frozen=True)
-class Sample:
+class Sample(NamedTuple):
     numbers: Ints
     values: Floats
     supplementary: Floats
@@ -31,28 +30,15 @@ class Profile:
     whole: bool  # the sample is every row
 
 
-@dataclass(frozen=True)
-class _Partial:
-    spread: Spread
-    supplementary: Spread
-    samples: list[Sample]
-
-    def __add__(self, later: "_Partial") -> "_Partial":
-        return _Partial(
-            self.spread + later.spread, self.supplementary + later.supplementary, self.samples + later.samples
-        )
-
-
 def take_profile(data: Dataset, seed: int, wide: bool) -> Profile:
     size = max(2000, min(SAMPLE_ROWS, _SAMPLE_CELLS // len(data.variables)))
     rate = 1.0 if wide else min(1.0, size / data.rows)
-    found = data.fold("Profiling", partial(_profile, rate, seed), operator.add)
-    parts = zip(*((each.numbers, each.values, each.supplementary, each.groups) for each in found.samples), strict=True)
-    sample = Sample(*(arrays[0] if len(arrays) == 1 else np.concatenate(arrays) for arrays in parts))
-    return Profile(found.spread, found.supplementary, sample, rate == 1)
+    spread, supplementary, samples = data.fold("Profiling", partial(_profile, rate, seed))
+    sample = samples[0] if len(samples) == 1 else Sample._make(map(np.concatenate, zip(*samples, strict=True)))
+    return Profile(spread, supplementary, sample, rate == 1)
 
 
-def _profile(rate: float, seed: int, batch: Batch) -> _Partial:
+def _profile(rate: float, seed: int, batch: Batch) -> tuple[Spread, Spread, list[Sample]]:
     rows = slice(None) if rate == 1 else lots(batch.numbers, seed) < rate
     sample = Sample(batch.numbers[rows], batch.values[rows], batch.supplementary[rows], batch.groups[rows])
-    return _Partial(Spread.of(batch.values), Spread.of(batch.supplementary), [sample])
+    return Spread.of(batch.values), Spread.of(batch.supplementary), [sample]

@@ -1,7 +1,7 @@
 """Build a report from data."""
 
-import datetime
 import os
+import time
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -54,7 +54,7 @@ def resolve(keywords: Mapping[str, Any], data: Data) -> Options:
     inherited = analysis_options(earlier["options"], paths)
     # Row 17 of other data is another row.
     if inherited.get("drop_row") and not (
-        len(paths) == 1 and paths[0].is_file() and hash_later(paths[0]).result() == earlier["source"]["sha256"]
+        len(paths) == 1 and paths[0].is_file() and hash_later(paths[0])() == earlier["source"]["sha256"]
     ):
         inherited["drop_row"] = None
     return Options.of(inherited | given)
@@ -68,9 +68,9 @@ def make_report(data: Data, options: Options, progress: Progress, keep: Keep) ->
 
     notes, created, gallery = _notes(options), _now(), Gallery()
     results = conduct(data, options, progress, keep, lambda drawable: gallery.start(drawable, SECTIONS))
-    title = options.title or stem(results.source.files[0])
-    record = {"format": FORMAT, "title": title, "created": created} | results.entries()
-    html = render(results, SECTIONS, gallery, title, created, notes, to_element(record))
+    heading = {"title": options.title or stem(results.source.files[0]), "created": created}
+    record = {"format": FORMAT} | heading | results.entries()
+    html = render(results, SECTIONS, gallery, heading | {"notes": notes}, to_element(record))
     inputs = [Path(each).absolute() for each in (*paths_of(data), options.notes, options.metadata) if each]
     return Report(html.encode(errors="replace"), record, built=Built(inputs, results, gallery.figures)), results
 
@@ -86,11 +86,6 @@ def _notes(options: Options) -> str | None:
 def _now() -> str:
     pinned = os.environ.get("SOURCE_DATE_EPOCH")
     try:
-        moment = (
-            datetime.datetime.fromtimestamp(int(pinned), datetime.UTC)
-            if pinned
-            else datetime.datetime.now(datetime.UTC)
-        )
+        return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(int(pinned) if pinned else None))
     except (ValueError, OverflowError, OSError):
         raise OptionError(f"SOURCE_DATE_EPOCH is {pinned!r}. Set it to a number of seconds since 1970.") from None
-    return moment.strftime("%Y-%m-%dT%H:%M:%SZ")

@@ -1,7 +1,6 @@
 """The index page of a folder of reports, made from the reports alone."""
 
 import base64
-from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
@@ -11,20 +10,9 @@ from reportgen import files
 from reportgen.archive.packing import figure_png, from_page, is_report, read_report
 from reportgen.errors import ReportgenError
 from reportgen.page.environment import asset, environment
+from reportgen.results.part import Record
 
 NAME = "index.html"
-
-
-@dataclass(frozen=True)
-class Listing:
-    link: str
-    title: str
-    rows: int
-    variables: int
-    megabytes: float
-    date: str
-    finding: str
-    thumbnail: str
 
 
 def is_index(start: bytes) -> bool:
@@ -52,15 +40,12 @@ def write_index(folder: Path, force: bool) -> tuple[Path, list[str]]:
     return folder / NAME, problems
 
 
-def _entry(path: Path, page: str) -> Listing:
-    record = from_page(page, str(path))
-    return Listing(
-        link=quote(path.name, errors="surrogateescape"),
-        title=record["title"],
-        rows=record["pca"]["rows_used"],
-        variables=len(record["pca"]["variables"]),
-        megabytes=path.stat().st_size / 1e6,
-        date=record["created"][:10],
-        finding=record["findings"][0]["text"],
-        thumbnail=base64.b64encode(figure_png(page, "biplot", 1)).decode(),
-    )
+def _entry(path: Path, page: str) -> Record:
+    record, link = from_page(page, str(path)), quote(path.name, errors="surrogateescape")
+    kept = {key: record[key] for key in ("title", "created", "findings")}
+    size = {
+        "rows": record["pca"]["rows_used"],
+        "variables": len(record["pca"]["variables"]),
+        "bytes": path.stat().st_size,
+    }
+    return kept | size | {"link": link, "thumbnail": base64.b64encode(figure_png(page, "biplot", 1)).decode()}

@@ -3,9 +3,9 @@
 import numpy as np
 
 from reportgen.arrays import Floats
-from reportgen.charts.kit import ON_PAGE, Figure, Frame, Records, figure, layer, name_labels, note, notes, pixels
+from reportgen.charts.kit import ON_PAGE, Figure, Frame, Records, figure, layer, note, notes, pixels
 from reportgen.charts.spectrum import Panel, along_spectrum
-from reportgen.charts.theme import ACCENT, FAINT, INK, MUTED, WIDTH, text_width
+from reportgen.charts.theme import ACCENT, FAINT, INK, MUTED, WIDTH, name_labels, text_width
 from reportgen.findings.naming import full_name
 from reportgen.model.components import SHOWN_COMPONENTS
 from reportgen.results import Results

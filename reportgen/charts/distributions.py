@@ -7,22 +7,20 @@ import altair as alt
 import numpy as np
 
 from reportgen.arrays import Floats
-from reportgen.charts.kit import (
-    ON_PAGE,
-    Figure,
-    Frame,
-    Records,
-    expr,
-    figure,
-    layer,
-    note,
-    notes,
-    pixels,
+from reportgen.charts.kit import ON_PAGE, Figure, Frame, Records, expr, figure, layer, note, notes, pixels
+from reportgen.charts.points import group_colours
+from reportgen.charts.theme import (
+    ACCENT,
+    GRID,
+    INK,
+    MUTED,
+    WARM,
+    WIDTH,
+    cut_to_fit,
     round_ticks,
+    text_width,
     tick_labels,
 )
-from reportgen.charts.points import group_colours
-from reportgen.charts.theme import ACCENT, GRID, INK, MUTED, WARM, WIDTH, cut_to_fit, text_width
 from reportgen.findings.naming import shown_names
 from reportgen.findings.titles import binned, skewed
 from reportgen.results import Results

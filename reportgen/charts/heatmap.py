@@ -5,8 +5,8 @@ from typing import Any
 import altair as alt
 import numpy as np
 
-from reportgen.charts.kit import Figure, Frame, Records, expr, figure, layer, name_labels, rounded
-from reportgen.charts.theme import DIVERGING, INK, WIDTH, text_width
+from reportgen.charts.kit import Figure, Frame, Records, expr, figure, layer, pixels, rounded
+from reportgen.charts.theme import DIVERGING, INK, WIDTH, name_labels, text_width
 from reportgen.findings.naming import shown_names
 from reportgen.results import Results
 from reportgen.results.variables import Correlations
@@ -45,55 +45,17 @@ def heatmap(results: Results) -> Figure:
         f"names[datum.a] + '\\n' + names[datum.b] + '\\n' + (method ? 'ρ = ' : 'r = ') + {text} + "
         " ', n = ' + format(datum.n, ',')"
     )
-    colour = alt.Color(
-        field="shade",
-        type="quantitative",
-        legend=None,
-        scale={"domain": [-1, -0.5, 0, 0.5, 1], "range": DIVERGING, "interpolate": "rgb"},
-    )
-    layers = [
-        layer(
-            "cells",
-            "rect",
-            let=fields | {"shade": "datum.value || 0"},
-            encode={"color": colour},
-            x=expr("datum.left"),
-            x2=expr(f"datum.left + {cell - 1}"),
-            y=expr("datum.top"),
-            y2=expr(f"datum.top + {cell - 1}"),
-            tooltip=tip,
-            cursor="pointer",
-        ),
-        layer(
-            "names",
-            "text",
-            x=expr(f"place[datum.i] * {cell} + 3"),
-            y=expr(f"place[datum.i] * {cell} + {top + cell - min(cell // 2 - 4, 7)}"),
-            text=expr("datum.text"),
-            tooltip=expr("datum.tip"),
-        ),
-    ]
+    scale: Any = {"domain": [-1, -0.5, 0, 0.5, 1], "range": DIVERGING, "interpolate": "rgb"}
+    colour = {"color": alt.Color(field="shade", type="quantitative", legend=None, scale=scale)}
+    in_cell: dict[str, Any] = {"let": fields | {"shade": "datum.value || 0"}, "tooltip": tip, "cursor": "pointer"}
+    square = pixels(x="left", x2=f"left + {cell - 1}", y="top", y2=f"top + {cell - 1}")
+    corner, baseline = f"place[datum.i] * {cell}", top + cell - min(cell // 2 - 4, 7)
+    label = pixels(text="text", tooltip="tip") | {"x": expr(f"{corner} + 3"), "y": expr(f"{corner} + {baseline}")}
+    layers = [layer("cells", "rect", encode=colour, **square, **in_cell), layer("names", "text", **label)]
     if printed:
-        style: dict[str, Any] = {
-            "x": expr(f"datum.left + {cell / 2 - 0.5}"),
-            "y": expr(f"datum.top + {cell / 2 + 3}"),
-            "align": "center",
-        }
-        ink = expr(f"abs(datum.value) > 0.75 ? '#fff' : '{INK}'")
-        size = 11 if cell < 40 else 12
-        layers.append(
-            layer(
-                "cells",
-                "text",
-                let=fields,
-                text=expr(text),
-                color=ink,
-                fontSize=size,
-                tooltip=tip,
-                cursor="pointer",
-                **style,
-            )
-        )
+        middle = pixels(x=f"left + {cell / 2 - 0.5}", y=f"top + {cell / 2 + 3}") | {"align": "center"}
+        ink, size = expr(f"abs(datum.value) > 0.75 ? '#fff' : '{INK}'"), 11 if cell < 40 else 12
+        layers.append(layer("cells", "text", text=expr(text), color=ink, fontSize=size, **middle, **in_cell))
     frame = Frame.bare((count - 1) * cell + 22, max((count - 1) * cell + room, WIDTH))
     data = {"cells": cells, "names": names}
     return figure(frame, layers, data, values, {"place": "places[inFileOrder]"}, in_file_order=values["inFileOrder"])

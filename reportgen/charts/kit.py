@@ -12,8 +12,7 @@ import altair as alt
 import numpy as np
 
 from reportgen.arrays import Floats, nested
-from reportgen.charts.theme import CONFIG, INK, MUTED, WIDTH, cut_to_fit
-from reportgen.wording import number
+from reportgen.charts.theme import CONFIG, INK, MUTED, WIDTH
 
 Records = list[dict[str, Any]]
 ON_PAGE = "datum.page == page"
@@ -138,6 +137,11 @@ def placed(x: str, y: str, suffix: str = "") -> dict[str, Any]:
     return {f"x{suffix}": expr(f"scale('x', {x})"), f"y{suffix}": expr(f"scale('y', {y})")}
 
 
+def span(data: str, mark: str, start: tuple[str, str], end: tuple[str, str], **style: Any) -> alt.Chart:
+    """A rule or a rectangle between two positions in the data's own units."""
+    return layer(data, mark, **placed(*start), **placed(*end, "2"), **style)
+
+
 def axes(
     x_domain: Any, y_domain: Any, x_axis: Mapping[str, Any], y_axis: Mapping[str, Any], kind: Any = "linear"
 ) -> dict[str, Any]:
@@ -180,28 +184,3 @@ def rounded(values: Floats, resolution: Floats | float = 1.0, digits: int = 4) -
     power = digits - np.floor(np.log10(np.where(np.greater(resolution, 0), resolution, 1)))
     up, down = 10 ** np.maximum(power, 0), 10 ** np.maximum(-power, 0)
     return nested(np.round(values * up / down) / up * down + 0.0)
-
-
-def round_ticks(low: float, high: float, most: int = 6) -> list[float]:
-    rough = (high - low) / most
-    unit = 10.0 ** math.floor(math.log10(rough))
-    step = unit * next(multiple for multiple in (1, 2, 5, 10) if multiple * unit >= rough)
-    return [step * index for index in range(math.ceil(low / step), math.floor(high / step) + 1)]
-
-
-def tick_labels(ticks: Sequence[float]) -> list[str]:
-    """With as few digits as tell them apart, and k, M or B for large ones."""
-
-    def label(value: float, digits: int) -> str:
-        for size, suffix in ((1e9, "B"), (1e6, "M"), (1e3, "k")):
-            if size <= abs(value) < 1e12 and max(map(abs, ticks)) >= 1e4:
-                return number(value / size, digits) + suffix
-        return number(value, digits).replace(",", "")
-
-    attempts = ([label(tick, digits) for tick in ticks] for digits in range(4, 17))
-    return next((labels for labels in attempts if len(set(labels)) == len(labels)), [""] * len(ticks))
-
-
-def name_labels(names: Sequence[str], room: float) -> Records:
-    """Names cut to fit, each with its full text for a tooltip."""
-    return [{"text": cut_to_fit(name, room), "tip": name} for name in names]

@@ -3,21 +3,20 @@
 import numpy as np
 
 from reportgen.arrays import Floats
-from reportgen.charts.kit import (
-    ON_PAGE,
-    Figure,
-    Frame,
-    figure,
-    layer,
+from reportgen.charts.kit import ON_PAGE, Figure, Frame, figure, layer, note, notes, pixels
+from reportgen.charts.spectrum import Panel, along_spectrum
+from reportgen.charts.theme import (
+    ACCENT,
+    FAINT,
+    INK,
+    MUTED,
+    WARM,
+    WIDTH,
     name_labels,
-    note,
-    notes,
-    pixels,
     round_ticks,
+    text_width,
     tick_labels,
 )
-from reportgen.charts.spectrum import Panel, along_spectrum
-from reportgen.charts.theme import ACCENT, FAINT, INK, MUTED, WARM, WIDTH, text_width
 from reportgen.findings.naming import full_name
 from reportgen.model.components import SHOWN_COMPONENTS
 from reportgen.results import Results

@@ -232,19 +232,9 @@ def _density(density: Density, values: dict[str, Any]) -> tuple[Records, alt.Cha
         for at, n in enumerate(counts.T.tolist())
         if any(n)
     ]
-    return records, layer(
-        "bins",
-        "rect",
-        where="datum.n[view] > 0",
-        let={
-            "x": "datum.a * steps[cx]",
-            "y": "datum.b * steps[cy]",
-            "x2": "datum.x + steps[cx]",
-            "y2": "datum.y + steps[cy]",
-        },
-        encode=Plane.axes() | {"x2": alt.X2(field="x2"), "y2": alt.Y2(field="y2")},
-        color=expr("ramp[floor(4.99 * datum.n[view] / fullest[view])]"),
-        stroke="#fff",
-        tooltip=expr("datum.n[view] + ' rows'"),
-        clip=True,
-    )
+    corner = {"x": "datum.a * steps[cx]", "y": "datum.b * steps[cy]"}
+    opposite = {"x2": "datum.x + steps[cx]", "y2": "datum.y + steps[cy]"}
+    encode = Plane.axes() | {"x2": alt.X2(field="x2"), "y2": alt.Y2(field="y2")}
+    colour, tip = expr("ramp[floor(4.99 * datum.n[view] / fullest[view])]"), expr("datum.n[view] + ' rows'")
+    style: dict[str, Any] = {"color": colour, "stroke": "#fff", "tooltip": tip, "clip": True}
+    return records, layer("bins", "rect", where="datum.n[view] > 0", let=corner | opposite, encode=encode, **style)

@@ -41,17 +41,10 @@ def outliers(results: Results) -> Figure:
     beyond = f"datum.t2 > {limits.t2}" + (f" || datum.q > {limits.q}" if limits.q else "")
     encoding = axes([0, top[0]], [0, top[1]], {}, {}, "sqrt")
     tip = f"'T² ' + {written('datum.t2')} + ', Q ' + {written('datum.q')}"
+    colour = f"({beyond} ? '{WARM}' : '{ACCENT}')"
     layers = [
         layer("limits", "rule", color=WARM, strokeDash=[4, 3], **pixels(x="x", x2="x2", y="y", y2="y2")),
-        dots(
-            results,
-            "scores",
-            f"({beyond} ? '{WARM}' : '{ACCENT}')",
-            tip,
-            "false",
-            let={"x": "datum.t2", "y": f"datum.{up}"},
-            encode=encoding,
-        ),
+        dots(results, "scores", colour, tip, "false", let={"x": "datum.t2", "y": f"datum.{up}"}, encode=encoding),
         layer("limits", "text", color=WARM, **pixels(x="tx", y="ty", text="text", align="align")),
         labels("datum.x", "datum.y", "0"),
     ]

@@ -5,21 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from reportgen.charts.kit import (
-    Figure,
-    Frame,
-    axes,
-    expr,
-    figure,
-    layer,
-    placed,
-    round_ticks,
-    rounded,
-    tick_labels,
-    written,
-)
+from reportgen.charts.kit import Figure, Frame, axes, expr, figure, layer, rounded, written
 from reportgen.charts.points import GROUP_COLOUR, dots, places_as_read, row_values, value_records
-from reportgen.charts.theme import INK, cut_to_fit
+from reportgen.charts.theme import INK, cut_to_fit, round_ticks, tick_labels
 from reportgen.findings.naming import shown_names
 from reportgen.model.preprocessing.transforms import Transform
 from reportgen.results import Results
@@ -71,8 +59,8 @@ def pair(results: Results) -> Figure:
             "labelExpr": f"{form}.labels[indexof({form}.ticks, datum.value)]",
         }
 
-    def height(end: int) -> str:
-        return f"datum.height[fy] + datum.slope[fy] * (formX.domain[{end}] - datum.middle)"
+    def on_line(x: str) -> tuple[str, str]:
+        return x, f"datum.height[fy] + datum.slope[fy] * ({x} - datum.middle)"
 
     equation = (
         "!isValid(datum.r[fy]) ? 'Too few rows for a line' : formY.of + 'y' + formY.end + ' = ' + "
@@ -81,37 +69,18 @@ def pair(results: Results) -> Figure:
         "',  r = ' + format(datum.r[fy], abs(datum.r[fy]) > 0.994 ? '.3f' : '.2f') + "
         "',  n = ' + format(datum.n[vy], ',')"
     )
+    tip = " + ', ' + ".join(f"format(datum.v[asRead[{axis}]], ',.15~r')" for axis in ("vx", "vy"))
+    present = "isValid(datum.v[vx]) && isValid(datum.v[vy])"
+    fields = {"x": shaped("formX", "datum.v[vx]"), "y": shaped("formY", "datum.v[vy]")}
+    encoding = axes(expr("formX.domain"), expr("formY.domain"), axis("formX"), axis("formY"))
+    start, end, chosen = on_line("formX.domain[0]"), on_line("formX.domain[1]"), "datum.f == fx"
+    corner: dict[str, Any] = {"x": _FRAME.inner[0], "y": -12, "align": "right"}
     layers = [
-        dots(
-            results,
-            "values",
-            GROUP_COLOUR,
-            " + ', ' + ".join(f"format(datum.v[asRead[{axis}]], ',.15~r')" for axis in ("vx", "vy")),
-            "true",
-            where="isValid(datum.v[vx]) && isValid(datum.v[vy])",
-            let={"x": shaped("formX", "datum.v[vx]"), "y": shaped("formY", "datum.v[vy]")},
-            encode=axes(expr("formX.domain"), expr("formY.domain"), axis("formX"), axis("formY")),
+        dots(results, "values", GROUP_COLOUR, tip, "true", where=present, let=fields, encode=encoding),
+        span(
+            "fits", "rule", start, end, where=f"{chosen} && isValid(datum.r[fy])", color=INK, strokeWidth=1.3, clip=True
         ),
-        layer(
-            "fits",
-            "rule",
-            where="datum.f == fx && isValid(datum.r[fy])",
-            color=INK,
-            strokeWidth=1.3,
-            clip=True,
-            **placed("formX.domain[0]", height(0)),
-            **placed("formX.domain[1]", height(1), "2"),
-        ),
-        layer(
-            "fits",
-            "text",
-            where="datum.f == fx",
-            let={"intercept": "datum.height[fy] - datum.slope[fy] * datum.middle"},
-            text=expr(equation),
-            x=_FRAME.inner[0],
-            y=-12,
-            align="right",
-        ),
+        layer("fits", "text", where=chosen, let={"intercept": on_line("0")[1]}, text=expr(equation), **corner),
     ]
     data = {"values": value_records(results), "fits": fits}
     points = [{"g": row["g"], "v": {first: row["v"][first], second: row["v"][second]}} for row in data["values"]]

@@ -7,7 +7,7 @@ import altair as alt
 import numpy as np
 
 from reportgen.arrays import Floats, Ints
-from reportgen.charts.kit import Frame, Records, axes, expr, layer, placed, rounded
+from reportgen.charts.kit import Frame, Records, axes, expr, layer, placed, rounded, span
 from reportgen.charts.label_layout import HIDDEN, LabelLayout, encoded
 from reportgen.charts.theme import FAINT, FONT_SIZE, GRID, LABEL_SIZE, RAMP, cut_to_fit, text_width
 from reportgen.model.components import mapped
@@ -149,20 +149,9 @@ def arrows(stretch: str, colour: str, tip: str) -> list[alt.Chart]:
     }
     dash = expr("datum.extra ? [4, 3] : [1, 0]")
     angle = expr("90 - atan2(datum.s[cy], datum.s[cx]) * 180 / PI")
-    return [
-        layer("arrows", "rule", strokeWidth=1, strokeDash=dash, **placed("0", "0"), **placed(x, y, "2"), **shared),
-        layer(
-            "arrows",
-            "point",
-            shape="M0,-0.3L1,2.2H-1Z",
-            size=34,
-            filled=True,
-            opacity=1,
-            angle=angle,
-            **placed(x, y),
-            **shared,
-        ),
-    ]
+    head: dict[str, Any] = {"shape": "M0,-0.3L1,2.2H-1Z", "size": 34, "filled": True, "opacity": 1, "angle": angle}
+    shaft = span("arrows", "rule", ("0", "0"), (x, y), strokeWidth=1, strokeDash=dash, **shared)
+    return [shaft, layer("arrows", "point", **head, **placed(x, y), **shared)]
 
 
 def ring(steps: int = 48) -> Records:

@@ -100,18 +100,9 @@ def dots(results: Results, data: str, colour: str, tip: str, by_group: str, **op
     if results.solution.filled_cells and data == "scores":
         style = {"fill": expr(f"datum.gaps ? '#fff' : {colour}"), "stroke": expr(colour), "strokeWidth": 0.9}
         tip += " + (datum.gaps ? '\\nFilled cells: ' + datum.gaps : '')"
-    return layer(
-        data,
-        "point",
-        filled=True,
-        size=size,
-        shape=expr(f"{by_group} ? shapes[datum.g + 1] : 'circle'"),
-        opacity=expr(f"{opacity} * {FADE}"),
-        tooltip=expr(f"tips ? {ROW_NAME} + '\\n' + {tip} : ''"),
-        clip=True,
-        **style,
-        **options,
-    )
+    style |= {"shape": expr(f"{by_group} ? shapes[datum.g + 1] : 'circle'"), "opacity": expr(f"{opacity} * {FADE}")}
+    tooltip = expr(f"tips ? {ROW_NAME} + '\\n' + {tip} : ''")
+    return layer(data, "point", filled=True, size=size, tooltip=tooltip, clip=True, **style, **options)
 
 
 def labels(x: str, y: str, view: str) -> alt.Chart:

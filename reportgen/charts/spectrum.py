@@ -7,8 +7,8 @@ import altair as alt
 import numpy as np
 
 from reportgen.arrays import Floats
-from reportgen.charts.kit import ON_PAGE, Figure, Frame, figure, layer, note, notes, pixels, round_ticks, tick_labels
-from reportgen.charts.theme import ACCENT, FAINT, INK, MUTED, WIDTH
+from reportgen.charts.kit import ON_PAGE, Figure, Frame, figure, layer, note, notes, pixels
+from reportgen.charts.theme import ACCENT, FAINT, INK, MUTED, WIDTH, round_ticks, tick_labels
 from reportgen.numerics.sampling import spaced
 
 _MOST_POINTS = 800

@@ -1,8 +1,11 @@
-"""Colours, type and sizes. Figures are laid out at phone width, and scale up."""
+"""Colours, type, sizes and ticks. Figures are laid out at phone width, and scale up."""
 
+import math
 import unicodedata
+from collections.abc import Sequence
+from typing import Any
 
-from reportgen.wording import shortened
+from reportgen.wording import number, shortened
 
 WIDTH = 420
 FONT_SIZE, LABEL_SIZE = 12, 11
@@ -10,18 +13,7 @@ INK, MUTED, FAINT, GRID = "#1d252c", "#56616b", "#b4bdc5", "#e9edf0"
 ACCENT, WARM = "#0b6a9c", "#c0500c"
 # Okabe and Ito's colours, then three of Paul Tol's; each with a darker shade for text, and a shape of its own.
 COLOURS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#882255", "#999933", "#332288", "#8b949c"]
-TEXT_COLOURS = [
-    "#005b8f",
-    "#8f6100",
-    "#007152",
-    "#a04678",
-    "#1c72a3",
-    "#aa4a00",
-    "#882255",
-    "#66661f",
-    "#332288",
-    MUTED,
-]
+TEXT_COLOURS = ["#005b8f", "#8f6100", "#007152", "#a04678", "#1c72a3", "#aa4a00", "#882255", "#66661f", "#332288"]
 SHAPES = [
     "M1,0A1,1 0 1 1 -1,0A1,1 0 1 1 1,0",
     "M0,-1.2L1.2,0.9H-1.2Z",
@@ -95,3 +87,28 @@ def cut_to_fit(text: str, room: float, bold: bool = False) -> str:
     while len(line) > 3 and text_width(line, bold) > room:
         line = shortened(text, min(len(line) - 1, int(len(line) * room / text_width(line, bold)) + 1))
     return line
+
+
+def name_labels(names: Sequence[str], room: float) -> list[dict[str, Any]]:
+    """Names cut to fit, each with its full text for a tooltip."""
+    return [{"text": cut_to_fit(name, room), "tip": name} for name in names]
+
+
+def round_ticks(low: float, high: float, most: int = 6) -> list[float]:
+    rough = (high - low) / most
+    unit = 10.0 ** math.floor(math.log10(rough))
+    step = unit * next(multiple for multiple in (1, 2, 5, 10) if multiple * unit >= rough)
+    return [step * index for index in range(math.ceil(low / step), math.floor(high / step) + 1)]
+
+
+def tick_labels(ticks: Sequence[float]) -> list[str]:
+    """With as few digits as tell them apart, and k, M or B for large ones."""
+
+    def label(value: float, digits: int) -> str:
+        for size, suffix in ((1e9, "B"), (1e6, "M"), (1e3, "k")):
+            if size <= abs(value) < 1e12 and max(map(abs, ticks)) >= 1e4:
+                return number(value / size, digits) + suffix
+        return number(value, digits).replace(",", "")
+
+    attempts = ([label(tick, digits) for tick in ticks] for digits in range(4, 17))
+    return next((labels for labels in attempts if len(set(labels)) == len(labels)), [""] * len(ticks))

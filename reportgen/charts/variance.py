@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from reportgen.charts.kit import Figure, Frame, Records, axes, expr, figure, layer, placed, round_ticks
-from reportgen.charts.theme import ACCENT, FAINT, INK, MUTED, WARM
+from reportgen.charts.kit import Figure, Frame, Records, axes, expr, figure, layer, placed, span
+from reportgen.charts.theme import ACCENT, FAINT, INK, MUTED, WARM, round_ticks
 from reportgen.model.retention.rules import MOST
 from reportgen.results import Results
 from reportgen.results.checks import Stability
@@ -34,40 +34,14 @@ def scree(results: Results) -> Figure:
         for bar, value in zip(bars, noise.observed.tolist(), strict=False):
             bar["unfilled"] = max(value, 0) / total
     top = 1.06 * max(float(line.max()), *(bar[key] for bar in bars for key in ("y", "high", "unfilled") if key in bar))
-    width = min(0.36, 0.09 * count)
+    left, right = (f"datum.x {sign} {min(0.36, 0.09 * count)}" for sign in "-+")
+    colour = expr(f"datum.kept ? '{ACCENT}' : '{FAINT}'")
+    encoding = axes([0.4, count + 0.6], [0, top], _components_axis(count), {"format": "~%"})
     layers = [
-        layer(
-            "bars",
-            "rect",
-            color=expr(f"datum.kept ? '{ACCENT}' : '{FAINT}'"),
-            tooltip=expr("datum.tip"),
-            **placed(f"datum.x - {width}", "datum.y"),
-            **placed(f"datum.x + {width}", "0", "2"),
-        ),
-        layer(
-            "bars",
-            "rule",
-            where="isValid(datum.low)",
-            color=INK,
-            **placed("datum.x", "datum.low"),
-            **placed("datum.x", "datum.high", "2"),
-        ),
-        layer(
-            "bars",
-            "rule",
-            where="isValid(datum.unfilled)",
-            color=INK,
-            **placed(f"datum.x - {width}", "datum.unfilled"),
-            **placed(f"datum.x + {width}", "datum.unfilled", "2"),
-        ),
-        layer(
-            "noise",
-            "line",
-            encode=axes([0.4, count + 0.6], [0, top], _components_axis(count), {"format": "~%"}),
-            color=WARM,
-            strokeDash=[4, 3],
-            strokeWidth=1.6,
-        ),
+        span("bars", "rect", (left, "datum.y"), (right, "0"), color=colour, tooltip=expr("datum.tip")),
+        span("bars", "rule", ("datum.x", "datum.low"), ("datum.x", "datum.high"), where="datum.high", color=INK),
+        span("bars", "rule", (left, "datum.unfilled"), (right, "datum.unfilled"), where="datum.unfilled", color=INK),
+        layer("noise", "line", encode=encoding, color=WARM, strokeDash=[4, 3], strokeWidth=1.6),
         layer("key", "text", text="- - -  noise line", x=_FRAME.inner[0], y=-6, align="right", color=WARM),
     ]
     points = list(enumerate(line.tolist(), 1)) if tested > 1 else [(0.6, line[0]), (1.4, line[0])]
@@ -85,35 +59,13 @@ def cumulative(results: Results) -> Figure:
         if k <= 60 or k == most or k % (count // 60) == 0
     ]
     encoding = axes([0.4, count + 0.6], [0, 1], _components_axis(count), {"format": "~%"})
+    step, size = placed("datum.x", "datum.y"), expr(f"datum.marked ? 90 : {30 if count <= 30 else 10}")
     layers = [
-        layer(
-            "target",
-            "rule",
-            color=MUTED,
-            strokeDash=[4, 3],
-            **placed("0.4", "0.9"),
-            **placed(f"{count + 0.6}", "0.9", "2"),
-        ),
+        span("target", "rule", ("0.4", "0.9"), (f"{count + 0.6}", "0.9"), color=MUTED, strokeDash=[4, 3]),
         layer("steps", "line", encode=encoding, color=ACCENT, strokeWidth=2),
+        layer("steps", "point", filled=True, opacity=1, color=ACCENT, size=size, tooltip=expr("datum.tip"), **step),
         layer(
-            "steps",
-            "point",
-            filled=True,
-            opacity=1,
-            color=ACCENT,
-            size=expr(f"datum.marked ? 90 : {30 if count <= 30 else 10}"),
-            tooltip=expr("datum.tip"),
-            **placed("datum.x", "datum.y"),
-        ),
-        layer(
-            "target",
-            "text",
-            text=expr("datum.text"),
-            dy=-10,
-            align="center",
-            fontWeight="bold",
-            color=ACCENT,
-            **placed("datum.x", "datum.y"),
+            "target", "text", text=expr("datum.text"), dy=-10, align="center", fontWeight="bold", color=ACCENT, **step
         ),
     ]
     target = [{"x": most, "y": totals[most - 1], "text": percent(totals[most - 1], 1)}]

@@ -1,7 +1,6 @@
 """The lines of Python and of R that give the report's numbers."""
 
 import json
-from dataclasses import dataclass
 
 from reportgen.options import analysis_options
 from reportgen.results import Results
@@ -11,13 +10,7 @@ _MOST_NAMES = 40
 _FUNCTIONS = ("log", "log1p", "sqrt")
 
 
-@dataclass(frozen=True)
-class Snippets:
-    python: str
-    r: str
-
-
-def snippets(results: Results) -> Snippets:
+def snippets(results: Results) -> dict[str, str]:
     python, r = _direct(results) or _through_reportgen(results)
     scaled = results.options.scale
     python += [
@@ -30,7 +23,7 @@ def snippets(results: Results) -> Snippets:
         f"pca <- prcomp(X, scale. = {str(scaled).upper()})",
         "eigenvalues <- pca$sdev^2; eigenvectors <- pca$rotation; scores <- pca$x",
     ]
-    return Snippets("\n".join(["from sklearn.decomposition import PCA", *python]), "\n".join(r))
+    return {"python": "\n".join(["from sklearn.decomposition import PCA", *python]), "r": "\n".join(r)}
 
 
 def _quoted(text: str) -> str:

@@ -33,7 +33,7 @@ def compose(
     news = outcome(scores, record) if scores else None
     title = shortened(record["title"], 200)
     message = EmailMessage(_POLICY)
-    message["Subject"] = _one_line(subject or (f"{title}: {news.headline}" if news else title))
+    message["Subject"] = _one_line(subject or (f"{title}: {news[0]}" if news else title))
     if sender:
         message["From"] = _addresses("--from", [sender])[0]
     if to:

@@ -2,7 +2,6 @@
 
 import csv
 from collections import Counter
-from dataclasses import dataclass
 from heapq import nlargest
 from pathlib import Path
 
@@ -14,13 +13,8 @@ from reportgen.wording import agree, counted, listed, percent
 _FIRM_BASELINE = 100  # rows
 
 
-@dataclass(frozen=True)
-class Outcome:
-    headline: str
-    details: list[str]
-
-
-def outcome(path: Path, record: Record) -> Outcome:
+def outcome(path: Path, record: Record) -> list[str]:
+    """A headline, then details."""
     limits, rows, unscored, filled, flagged = record["pca"]["limits"], 0, 0, 0, []
     try:
         with path.open(encoding="utf-8-sig", newline="") as file:
@@ -62,4 +56,4 @@ def outcome(path: Path, record: Record) -> Outcome:
         headline += f", but {filled:,} had missing values"
     if filled:
         details.append(f"{counted(filled, 'row')} had gaps. Those cells were filled, so a fault in them cannot show.")
-    return Outcome(headline, details)
+    return [headline, *details]

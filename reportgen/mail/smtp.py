@@ -39,14 +39,8 @@ class Server:
         except ValueError:
             raise ReportgenError(f"To send, set {VARIABLE} to {_FORM}.") from None
         optional = bool(url.query) or _is_loopback(url.hostname)
-        return cls(
-            url.hostname,
-            port,
-            url.scheme == "smtps",
-            optional,
-            unquote(url.username or ""),
-            unquote(url.password or ""),
-        )
+        login = unquote(url.username or ""), unquote(url.password or "")
+        return cls(url.hostname, port, url.scheme == "smtps", optional, *login)
 
 
 def _is_loopback(host: str) -> bool:

@@ -85,28 +85,22 @@ class Components:
 
 
 @dataclass(frozen=True)
-class Decomposition:
-    """A finished decomposition, from which any number of eigenvectors can be had."""
+class Decomposition(Components):
+    """From which any number of eigenvectors can be had. A wide table's `eigenvectors` are still those of its rows."""
 
-    rows: int
-    center: Floats
-    scale: Floats
-    eigenvalues: Floats
-    variances: Floats
-    vectors: Floats  # of the variables, or for a wide table of the rows
-    standard: Floats | None  # a wide table's rows
+    standard: Floats | None = None  # a wide table's rows
 
     @classmethod
     def of_moments(cls, moments: Moments, scaled: bool) -> "Decomposition":
         deviation = np.sqrt(np.diag(moments.covariance))
         values, vectors = _nonnull(moments.covariance / np.outer(deviation, deviation), moments.count)
         if scaled:
-            return cls(moments.count, moments.mean, deviation, values, np.ones(len(deviation)), vectors, None)
+            return cls(moments.count, moments.mean, deviation, values, vectors, np.ones(len(deviation)))
         # Through a square root of the covariance matrix, so that variables a billion times smaller keep their digits.
         vectors, roots, _ = np.linalg.svd(deviation[:, None] * vectors * np.sqrt(values), full_matrices=False)
         rank = np.count_nonzero(roots > 1e-15 * roots[0])
         ones = np.ones(len(deviation))
-        return cls(moments.count, moments.mean, ones, roots[:rank] ** 2, deviation**2, vectors[:, :rank], None)
+        return cls(moments.count, moments.mean, ones, roots[:rank] ** 2, vectors[:, :rank], deviation**2)
 
     @classmethod
     def of_rows(cls, values: Floats, scaled: bool) -> "Decomposition":
@@ -117,10 +111,10 @@ class Decomposition:
         scale = np.sqrt(variances) if scaled else np.ones(len(center))
         standard /= scale
         eigenvalues, vectors = _nonnull(standard @ standard.T / (len(values) - 1), len(values))
-        return cls(len(values), center, scale, eigenvalues, variances / scale**2, vectors, standard)
+        return cls(len(values), center, scale, eigenvalues, vectors, variances / scale**2, standard)
 
     def leading(self, count: int, names: Sequence[str]) -> Components:
-        vectors = self.vectors[:, :count]
+        vectors = self.eigenvectors[:, :count]
         if self.standard is not None:
             vectors = self.standard.T @ vectors
             vectors /= np.linalg.norm(vectors, axis=0)

@@ -23,16 +23,8 @@ _STYLES = ("base", "tables", "figures", "print")
 _SVG_SLOT = re.compile(r"<svg-of (\w+)>")
 
 
-def render(
-    results: Results,
-    sections: list[Section],
-    gallery: Gallery,
-    title: str,
-    created: str,
-    notes: str | None,
-    record: str,
-) -> str:
-    """`record` is the finished element that holds the record."""
+def render(results: Results, sections: list[Section], gallery: Gallery, heading: Context, record: str) -> str:
+    """`heading` has the title, the time and the notes. `record` is the finished element that holds the record."""
     scripts = [] if results.options.static else [asset("runtime.js"), _program()]
     common, titles, bodies = _common(results) | {"live": bool(scripts)}, results[Statements].titles, {}
     for section in (each for each in sections if each.needs in results):
@@ -43,24 +35,13 @@ def render(
         }
         partial = environment().get_template(f"sections/{section.id}.html")
         bodies[section.id] = Markup(partial.render(common | section.view(results), figures=figures))
-    page = (
-        environment()
-        .get_template("report.html")
-        .render(
-            common,
-            title=title,
-            created=created,
-            notes=notes and _markdown(notes),
-            sections=bodies,
-            styles=Markup("".join(asset(f"styles/{name}.css") for name in _STYLES)),
-            scripts=list(map(Markup, scripts)),
-            script_hashes=[base64.b64encode(hashlib.sha256(script.encode()).digest()).decode() for script in scripts],
-            charts=gallery.payload(),
-            record=Markup(record),
-        )
-    )
+    hashes = [base64.b64encode(hashlib.sha256(script.encode()).digest()).decode() for script in scripts]
+    styles = "".join(asset(f"styles/{name}.css") for name in _STYLES)
+    code = {"styles": Markup(styles), "scripts": list(map(Markup, scripts)), "script_hashes": hashes}
+    content = {"sections": bodies, "charts": gallery.payload(), "record": Markup(record)}
+    page = environment().get_template("report.html").render(common | heading | code | content)
     # Last, so that everything above was done while the renderer drew. Users' text cannot hold a slot: it is escaped.
-    return _SVG_SLOT.sub(lambda slot: gallery.svg(slot[1]), page)
+    return _SVG_SLOT.sub(lambda slot: gallery.svgs[slot[1]].result(), page)
 
 
 def _common(results: Results) -> Context:
@@ -87,15 +68,3 @@ def _program() -> str:
     """The page's modules as one script. They are modules so that the linter can check each on its own."""
     source = "".join(asset(f"scripts/{name}.js") for name in _SCRIPTS)
     return "(() => {\n'use strict';\n" + re.sub(r"^(?:import .*\n|export )", "", source, flags=re.MULTILINE) + "})();"
-
-
-def _markdown(text: str) -> Markup:
-    from markdown_it import MarkdownIt
-
-    # No raw HTML, and no images: the page makes no requests.
-    parser = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
-    tokens = parser.parse(text)
-    for token in tokens:
-        if token.tag in ("h1", "h2"):
-            token.tag = "h2"
-    return Markup(parser.renderer.render(tokens, parser.options, {}))

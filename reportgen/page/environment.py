@@ -27,7 +27,12 @@ def environment() -> jinja2.Environment:
     )
     formats = ("capitalised", "counted", "spelled", "fixed", "number", "percent", "listed", "shortened")
     jinja.filters |= {name: getattr(wording, name) for name in formats}
-    jinja.filters |= {"thousands": "{:,}".format, "unbroken": _unbroken, "script_json": _script_json}
+    jinja.filters |= {
+        "thousands": "{:,}".format,
+        "unbroken": _unbroken,
+        "script_json": _script_json,
+        "markdown": _markdown,
+    }
     return jinja
 
 
@@ -43,3 +48,15 @@ def asset(name: str) -> str:
 def _script_json(value: Any) -> Markup:
     """JSON that cannot end the script element that holds it."""
     return Markup(json.dumps(value, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c"))
+
+
+def _markdown(text: str) -> Markup:
+    from markdown_it import MarkdownIt
+
+    # No raw HTML, and no images: the page makes no requests.
+    parser = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
+    tokens = parser.parse(text)
+    for token in tokens:
+        if token.tag in ("h1", "h2"):
+            token.tag = "h2"
+    return Markup(parser.renderer.render(tokens, parser.options, {}))

@@ -10,6 +10,7 @@ import pyarrow as pa
 from reportgen.arrays import Floats, Ints
 from reportgen.options import Options
 from reportgen.schema import Reading, Schema
+from reportgen.tables import limits
 from reportgen.tables.formats.source import Scratch
 from reportgen.tables.schema.cells import Spelling
 
@@ -84,6 +85,7 @@ class Reordered:
 
 def distinct_names(raw: Sequence[str]) -> tuple[list[str], list[tuple[str, str]]]:
     """Names that are neither blank nor repeated, and each (old, new) that had to change."""
+    limits.check_columns(len(raw))
     given = [name.strip().replace("\r\n", "\n") for name in raw]
     taken = set(given)
     if len(taken) == len(given) and "" not in taken:

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial, reduce
-from typing import TypeVar
+from itertools import chain
+from typing import TypeVar, cast
 
 import numpy as np
 
 from reportgen.arrays import Ints
-from reportgen.dataset import Batch, Dataset
+from reportgen.dataset import Batch, Dataset, merge
 from reportgen.errors import ReportgenError
 from reportgen.options import Options
 from reportgen.results.source import Changes
@@ -74,9 +75,9 @@ def hand_over(
     levels = {table.names.index(grouping.name): grouping.positions() for grouping in schema.groupings}
     batcher = Batcher(selection, names.places(variables), names.places(others), levels, label)
 
-    def fold(stage: str, summarise: Callable[[Batch], T], merge: Callable[[T, T], T]) -> T:
+    def fold(stage: str, summarise: Callable[[Batch], T]) -> T:
         results = table.each(stage, partial(_summary, batcher, summarise))
-        return reduce(merge, (result for each in results for result in each))
+        return cast(T, reduce(merge, chain.from_iterable(results)))
 
     dataset = Dataset(variables, frozenset(options.column), others, schema.groupings, rows, fold)
     return dataset, replace(schema, totals=selection.subtotals), _changes(table, options, selection, schema)
@@ -122,18 +123,12 @@ def _facts_of(table: Table, options: Options, selection: Selection) -> tuple[int
     coded = Names(table.names).any_of([options.group, *options.categorical]) - texts.keys()
     if not selection and not coded:
         return table.stats.rows, texts
-    return reduce(_add_facts, table.each("Selecting", partial(_facts, selection, [*texts, *coded])))
+    return reduce(merge, table.each("Selecting", partial(_facts, selection, [*texts, *coded])))
 
 
 def _facts(selection: Selection, columns: list[int], block: Block) -> tuple[int, dict[int, TextFacts]]:
     block = selection.apply(block)
     return len(block), {column: TextFacts.of(block.text(column)) for column in columns}
-
-
-def _add_facts(
-    first: tuple[int, dict[int, TextFacts]], later: tuple[int, dict[int, TextFacts]]
-) -> tuple[int, dict[int, TextFacts]]:
-    return first[0] + later[0], {column: facts.merge(later[1][column]) for column, facts in first[1].items()}
 
 
 def _too_few_variables(schema: Schema, variables: list[str]) -> str:

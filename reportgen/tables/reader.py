@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -16,7 +17,7 @@ from reportgen.options import WITHHELD, Options, flag
 from reportgen.schema import Schema
 from reportgen.tables.draft import Draft, Piece, Reordered, Request
 from reportgen.tables.formats.detection import open_file, with_names
-from reportgen.tables.formats.source import File, Scratch, fetch, known_hash
+from reportgen.tables.formats.source import File, Scratch, fetch
 from reportgen.tables.formats.typed import frame_hash, open_frame
 from reportgen.tables.names import Names
 from reportgen.tables.reshape.join import joined
@@ -87,7 +88,7 @@ def read_table(
             draft = _combined(drafts, paths)
         else:
             draft = with_names(open_frame(data), options.names)  # type: ignore[arg-type]
-            sources = (File("DataFrame", None, known_hash(frame_hash(draft))),)
+            sources = (File("DataFrame", None, partial(frame_hash, draft)),)
         store: Store = local()
         if options.cluster:
             from reportgen.tables.storage.cluster import ClusterStore
@@ -162,5 +163,5 @@ def _with_metadata(table: Table, path: Path, request: Request, store: LocalStore
 
 def combined_hash(sources: Sequence[File]) -> str:
     """A file's SHA-256; for several, that of their hexadecimal digests in order."""
-    digests = [source.sha256.result() for source in sources]
+    digests = [source.sha256() for source in sources]
     return digests[0] if len(digests) == 1 else hashlib.sha256("".join(digests).encode()).hexdigest()

@@ -84,7 +84,7 @@ def test_a_negative_count_flags_its_row():
 
 @pytest.mark.parametrize("how", [{}, {"sep": ";", "decimal": ","}, {"header": False}], ids=str)
 def test_a_row_scores_alike_alone_and_in_any_batch(how):
-    good = readings(300, 0).astype(float).assign(v3=lambda table: table["v3"].map("{:.1f} cm".format))
+    good = readings(300, 0).astype(float).round(2).assign(v3=lambda table: table["v3"].map("{:.1f} cm".format))
     good.iloc[[3, 9], 0] = -999
     report = reportgen.build(saved(good, "good.csv", **how))
     rng, month = np.random.default_rng(0), good[:40].astype(object)

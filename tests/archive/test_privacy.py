@@ -71,7 +71,7 @@ def test_no_rows_is_refused_where_the_model_gives_rows_away(frame):
 @pytest.fixture
 def payroll():
     people = np.repeat(np.arange(30), 12)
-    salary = (41_017 + 1_303 * people).astype(float)
+    salary = (41_017 + 1_303 * people + 7 * people**2).astype(float)
     frame = factors(360, 3).assign(salary=salary, bonus=salary / 7 + np.random.default_rng(0).normal(0, 90, 360))
     return frame.assign(who=[f"Zebra {person}" for person in people], floor=np.where(people % 2, "Attic", "Cellar"))
 

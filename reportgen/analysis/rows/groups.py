@@ -1,6 +1,8 @@
 """Groups of rows: which to show, and how far each component sets them apart."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import fdtrc
@@ -36,13 +38,13 @@ def pool(levels: list[str], sizes: Ints) -> Pooling:
     return Pooling([*names, "Other" if "Other" not in names else "All others"] if rest else names, place, rest)
 
 
-def shown_groups(pooling: Pooling, scores: list[Moments], values: list[Spread]) -> list[Group]:
+def shown_groups(pooling: Pooling, scores: Sequence[Moments], values: Sequence[Spread]) -> list[Group]:
     figures = [np.column_stack([each.count, each.mean, each.deviation]) for each in values]
     pooled = [pooling.pooled * (name == pooling.names[-1]) for name in pooling.names]
     return list(map(Group, pooling.names, scores, figures, pooled))
 
 
-def most_different(values: list[Spread], overall: Spread, rows: int) -> list[int]:
+def most_different(values: Sequence[Spread], overall: Spread, rows: int) -> list[int]:
     groups = [each for each in values if each.count.any()]
     if len(groups) < 2:
         return []
@@ -50,8 +52,7 @@ def most_different(values: list[Spread], overall: Spread, rows: int) -> list[int
     return [int(np.argmax(between))] if np.max(between) >= _DIFFERS + 4 * (len(groups) - 1) / rows else []
 
 
-@dataclass(frozen=True)
-class LevelSums:
+class LevelSums(NamedTuple):
     sizes: Ints
     sums: Floats  # levels x components
     squares: Floats  # components
@@ -61,9 +62,6 @@ class LevelSums:
         known = codes >= 0
         sums = np.array([np.bincount(codes + 1, column, levels + 1)[1:] for column in scores.T], np.float64).T
         return cls(np.bincount(codes[known], minlength=levels), sums, known @ scores**2)
-
-    def __add__(self, other: "LevelSums") -> "LevelSums":
-        return LevelSums(self.sizes + other.sizes, self.sums + other.sums, self.squares + other.squares)
 
     def separation(self, grouping: Grouping) -> Separation:
         present = np.flatnonzero(self.sizes)

@@ -1,10 +1,10 @@
 """The scoring pass: every row's place and oddness, boiled down to sums and the rows worth keeping."""
 
-import operator
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Literal
+from itertools import repeat
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -46,27 +46,27 @@ class _Task:
 
 
 @dataclass(frozen=True)
-class _Partial:
-    page: list[KeptRows]
-    outliers: KeptRows
-    outlier_count: int
-    levels: list[LevelSums]
-    group_scores: list[Moments]
-    group_values: list[Spread]
-    supplementary: list[Pairs]  # one, if there are supplementary variables
-    every_row: list[EveryRow]
+class _Worst:
+    rows: KeptRows
 
-    def __add__(self, later: "_Partial") -> "_Partial":
-        return _Partial(
-            self.page + later.page,
-            _worst(KeptRows.joined([self.outliers, later.outliers])),
-            self.outlier_count + later.outlier_count,
-            list(map(operator.add, self.levels, later.levels)),
-            list(map(operator.add, self.group_scores, later.group_scores)),
-            list(map(operator.add, self.group_values, later.group_values)),
-            list(map(operator.add, self.supplementary, later.supplementary)),
-            self.every_row + later.every_row,
-        )
+    def __add__(self, later: "_Worst") -> "_Worst":
+        return _Worst.of(KeptRows.joined([self.rows, later.rows]))
+
+    @classmethod
+    def of(cls, rows: KeptRows) -> "_Worst":
+        count = np.clip((rows.excess > 1).sum(), _NEAR_MISSES, MOST_OUTLIERS)
+        return cls(rows[np.argsort(-rows.excess, kind="stable")[:count]])
+
+
+class _Partial(NamedTuple):
+    page: list[KeptRows]
+    outliers: _Worst
+    outlier_count: int
+    levels: tuple[LevelSums, ...]
+    group_scores: tuple[Moments, ...]
+    group_values: tuple[Spread, ...]
+    supplementary: Pairs | None
+    every_row: list[EveryRow]
 
 
 def score_rows(analysis: Analysis, keep: Keep) -> Iterator[Part]:
@@ -76,17 +76,17 @@ def score_rows(analysis: Analysis, keep: Keep) -> Iterator[Part]:
     allowed = None if analysis.prepared.rows_complete == data.rows else analysis.prepared.gaps_allowed
     levels, origin = [len(each.levels) for each in data.groupings], middle(analysis.profile.sample.supplementary)
     task = _Task(model, allowed, results.shown, pooling, levels, rates, origin, results.options.seed, keep)
-    found = data.fold("Scoring", partial(_score, task), operator.add)
-    yield _page(analysis, KeptRows.joined(found.page), found.outliers)
-    yield _outliers(analysis, found.outliers, found.outlier_count)
+    found = data.fold("Scoring", partial(_score, task))
+    yield _page(analysis, KeptRows.joined(found.page), found.outliers.rows)
+    yield _outliers(analysis, found.outliers.rows, found.outlier_count)
     yield Groups(
         model.pca.rows,
         list(map(LevelSums.separation, found.levels, data.groupings)),
         shown_groups(pooling, found.group_scores, found.group_values),
         most_different(found.group_values, analysis.prepared.spread[results.shown], model.pca.rows),
     )
-    count = len(data.supplementary)
-    correlations = found.supplementary[0].correlation[:count, count:] if count else np.empty((0, model.pca.components))
+    count, pairs = len(data.supplementary), found.supplementary
+    correlations = pairs.correlation[:count, count:] if pairs else np.empty((0, model.pca.components))
     yield Supplementary(data.supplementary, correlations)
     if parts := found.every_row:
         numbers, values = np.concatenate([x.numbers for x in parts]), np.concatenate([x.values for x in parts])
@@ -113,11 +113,6 @@ def _outliers(analysis: Analysis, rows: KeptRows, count: int) -> Outliers:
     comparable = [] if model.recipe.total else causes[:count]
     remedies = skew_remedies(comparable, analysis.fit.rows.values, low, model.recipe.variables, model.pca.rows)
     return Outliers(count, rows, causes, (1 / model.recipe.row_factors(rows.read)).tolist(), remedies)
-
-
-def _worst(rows: KeptRows) -> KeptRows:
-    count = np.clip((rows.excess > 1).sum(), _NEAR_MISSES, MOST_OUTLIERS)
-    return rows[np.argsort(-rows.excess, kind="stable")[:count]]
 
 
 def _score(task: _Task, batch: Batch) -> _Partial:
@@ -153,11 +148,11 @@ def _score(task: _Task, batch: Batch) -> _Partial:
     return _Partial(
         # A few more than needed, so that the page can be filled exactly.
         page=[kept(np.flatnonzero(lot < 1.15))],
-        outliers=_worst(kept(worst)),
+        outliers=_Worst.of(kept(worst)),
         outlier_count=flagged,
-        levels=[LevelSums.of(codes[used], scores, n) for codes, n in zip(batch.groups.T, task.levels, strict=True)],
-        group_scores=[Moments.of(scored.scores[each, :SHOWN_COMPONENTS]) for each in members],
-        group_values=[Spread.of(shown.T.take(each, axis=1).T) for each in members],
-        supplementary=[Pairs.of(np.hstack([others, scores]), origin)] if others.shape[1] else [],
+        levels=tuple(map(LevelSums.of, batch.groups[used].T, repeat(scores), task.levels)),
+        group_scores=tuple(Moments.of(scored.scores[each, :SHOWN_COMPONENTS]) for each in members),
+        group_values=tuple(Spread.of(shown.T.take(each, axis=1).T) for each in members),
+        supplementary=Pairs.of(np.hstack([others, scores]), origin) if others.shape[1] else None,
         every_row=every_row,
     )

@@ -7,6 +7,7 @@ import sys
 import tempfile
 import threading
 import zlib
+from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,7 +24,7 @@ _PIECE = 1 << 20
 class File:
     name: str
     bytes: int | None
-    sha256: "Future[str]"  # worked out beside the parse
+    sha256: Callable[[], str]  # waits for a hash that is worked out beside the parse
 
 
 class Scratch:
@@ -77,7 +78,7 @@ def fetch(given: Path, scratch: Scratch) -> tuple[File, Path]:
     return source, path
 
 
-def hash_later(path: Path) -> "Future[str]":
+def hash_later(path: Path) -> Callable[[], str]:
     result: Future[str] = Future()
     file = path.open("rb")
 
@@ -93,10 +94,4 @@ def hash_later(path: Path) -> "Future[str]":
 
     # A daemon, so that an early error does not wait for gigabytes to be hashed.
     threading.Thread(target=run, daemon=True).start()
-    return result
-
-
-def known_hash(digest: str) -> "Future[str]":
-    result: Future[str] = Future()
-    result.set_result(digest)
-    return result
+    return result.result

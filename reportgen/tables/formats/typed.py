@@ -1,7 +1,7 @@
 """Open the formats whose columns have types: Parquet, Feather, DataFrames, Stata, SPSS and SAS."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,8 +12,7 @@ import pyarrow.compute as pc
 
 from reportgen.errors import ReportgenError
 from reportgen.schema import Reading
-from reportgen.tables import limits
-from reportgen.tables.draft import Cells, Draft, Piece, Plan, distinct_names
+from reportgen.tables.draft import Cells, Draft, Plan, distinct_names
 from reportgen.tables.formats.chunk import matrix_of
 from reportgen.tables.schema.cells import Spelling
 from reportgen.tables.storage.block import number_text, strings_of
@@ -107,28 +106,13 @@ def open_arrow(path: Path, format_name: str) -> Draft:
     head = next(parts[0].batches(_SAMPLE_ROWS))
     types = head.schema.types
     categories = frozenset(column for column, kind in enumerate(types) if pa.types.is_dictionary(kind))
-    return _draft(
-        ["" if name.startswith("__index_level_") else name for name in head.schema.names],
-        parts,
-        lambda column: [cell or "" for cell in _strings(head.column(column)).to_pylist()],
-        format_name,
-        frozenset(column for column, kind in enumerate(types) if _is_number(kind)),
-        categories,
-        {j: _strings(head.column(j).dictionary).to_pylist() for j in categories if types[j].ordered},
-    )
+    numbers = frozenset(column for column, kind in enumerate(types) if _is_number(kind))
+    orders = {j: _strings(head.column(j).dictionary).to_pylist() for j in categories if types[j].ordered}
+    names, renamed = distinct_names(["" if name.startswith("__index_level_") else name for name in head.schema.names])
 
+    def sample(column: int) -> list[str]:
+        return [cell or "" for cell in _strings(head.column(column)).to_pylist()]
 
-def _draft(
-    raw_names: Sequence[str],
-    parts: Sequence[Piece],
-    sample: Callable[[int], Sequence[str]],
-    format_name: str,
-    numbers: frozenset[int],
-    categories: frozenset[int],
-    orders: dict[int, list[str]],
-) -> Draft:
-    limits.check_columns(len(raw_names))
-    names, renamed = distinct_names(raw_names)
     return Draft(names, parts, sample, Reading(format_name, renamed=renamed), numbers, categories, orders)
 
 
@@ -167,15 +151,11 @@ def open_frame(frame: "pd.DataFrame") -> Draft:
     numbers = frozenset(column for column, kind in enumerate(types) if kind.kind in "iuf")
     categories = frozenset(column for column, kind in enumerate(types) if isinstance(kind, pd.CategoricalDtype))
     step = block_rows(len(names))
-    return _draft(
-        names,
-        [FramePart(frame.iloc[start : start + step], numbers) for start in range(0, max(len(frame), 1), step)],
-        lambda column: _series_text(frame.iloc[:_SAMPLE_ROWS, column]),
-        "DataFrame",
-        numbers,
-        categories,
-        {j: _series_text(types[j].categories.to_series()) for j in categories if types[j].ordered},
-    )
+    parts = [FramePart(frame.iloc[start : start + step], numbers) for start in range(0, max(len(frame), 1), step)]
+    orders = {j: _series_text(types[j].categories.to_series()) for j in categories if types[j].ordered}
+    (names, renamed), head = distinct_names(names), frame.iloc[:_SAMPLE_ROWS]
+    reading = Reading("DataFrame", renamed=renamed)
+    return Draft(names, parts, lambda column: _series_text(head.iloc[:, column]), reading, numbers, categories, orders)
 
 
 def frame_hash(draft: Draft) -> str:

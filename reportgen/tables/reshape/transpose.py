@@ -7,7 +7,6 @@ import numpy as np
 
 from reportgen.errors import ReportgenError
 from reportgen.schema import NUMBER, TEXT, Found, Schema
-from reportgen.tables import limits
 from reportgen.tables.draft import Draft, distinct_names
 from reportgen.tables.names import Names
 from reportgen.tables.schema.column_stats import ColumnStats
@@ -24,7 +23,6 @@ _ANNOTATION = re.compile(r"start|end|length|width|chr|chrom|chromosome|strand", 
 def transposed(table: Table, store: LocalStore, saved: Schema | None) -> Table:
     """The first text column names the variables, and the headers become the labels."""
     block = table.gathered("--transpose")
-    limits.check_columns(len(block))
     is_sample = np.array([not _ANNOTATION.fullmatch(table.names[column]) for column in table.numeric.tolist()], bool)
     samples = table.numeric[is_sample].tolist()
     if not samples:

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from reportgen.arrays import Floats, Ints, Mask
+from reportgen.dataset import merge
 from reportgen.tables.storage.block import Block, Text, as_mask, as_numpy
 from reportgen.tables.storage.convert import Oddities
 
@@ -43,7 +44,7 @@ class TextFacts:
         filled, distinct, longest = int(counts[present].sum()), int(present.sum()), int(lengths.max(initial=0))
         return cls(filled, distinct, levels, number_like, lower_case, int(counts @ lengths), longest)
 
-    def merge(self, later: "TextFacts") -> "TextFacts":
+    def __add__(self, later: "TextFacts") -> "TextFacts":
         levels = None if self.levels is None or later.levels is None else self.levels + later.levels
         return TextFacts(
             filled=self.filled + later.filled,
@@ -108,7 +109,7 @@ class ColumnStats:
             last=later.last if later.rows else self.last,
             counts_up=joined if both else self.counts_up | later.counts_up,
             codes=self.codes + later.codes,
-            texts={column: facts.merge(later.texts[column]) for column, facts in self.texts.items()},
+            texts=merge(self.texts, later.texts),
             oddities=self.oddities.merge(later.oddities, self.rows),
         )
 
