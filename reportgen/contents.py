@@ -4,6 +4,7 @@ import operator
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from importlib import import_module
 
 from reportgen.analysis.checks.adequacy import adequacy
 from reportgen.analysis.checks.artefacts import find_artefacts
@@ -21,38 +22,28 @@ from reportgen.dataset import Progress
 from reportgen.findings.handling import handling
 from reportgen.options import Options
 from reportgen.page.section import Section
-from reportgen.page.sections import (
-    components,
-    correlations,
-    data,
-    methods,
-    outliers,
-    rows,
-    stability,
-    steps,
-    summary,
-    variables,
-)
-from reportgen.results import Results
-from reportgen.results.statements import Statements
+from reportgen.results import Results, Statements
 from reportgen.study import analysed
 from reportgen.tables.reader import Data
 
-# A section, the steps that figures need, and those that can run while the figures are drawn, in this order.
-CONTENTS: list[tuple[Section, list[Step], list[Step]]] = [
-    (summary.SECTION, [], []),
-    (data.SECTION, [describe], [summarise_columns]),
-    (correlations.SECTION, [correlate, fit_lines], [find_redundancy, suggest_transforms]),
-    (components.SECTION, [], [find_artefacts]),
-    (variables.SECTION, [], [rotate]),
-    (rows.SECTION, [], []),
-    (outliers.SECTION, [], []),
-    (stability.SECTION, [assess], [refit, adequacy]),
-    (steps.SECTION, [], [retrace]),
-    (methods.SECTION, [], []),
+# A section's module, the steps that figures need, and those that can run while the figures are drawn, in this order.
+CONTENTS: list[tuple[str, list[Step], list[Step]]] = [
+    ("summary", [], []),
+    ("data", [describe], [summarise_columns]),
+    ("correlations", [correlate, fit_lines], [find_redundancy, suggest_transforms]),
+    ("components", [], [find_artefacts]),
+    ("variables", [], [rotate]),
+    ("rows", [], []),
+    ("outliers", [], []),
+    ("stability", [assess], [refit, adequacy]),
+    ("steps", [], [retrace]),
+    ("methods", [], []),
 ]
 _MOST_FINDINGS = 6
-SECTIONS = [section for section, _, _ in CONTENTS]
+
+
+def sections() -> list[Section]:
+    return [import_module(f"reportgen.page.sections.{name}").SECTION for name, _, _ in CONTENTS]
 
 
 def conduct(
@@ -77,7 +68,7 @@ def _public(results: Results) -> Results:
 
 
 def _statements(results: Results) -> Statements:
-    sections = [section for section in SECTIONS if section.needs in results]
-    found = [finding for section in sections for rule in section.findings for finding in rule(results)]
-    titles = {name: plot.title(results) for section in sections for name, plot in section.plots_in(results).items()}
+    shown = [section for section in sections() if section.needs in results]
+    found = [finding for section in shown for rule in section.findings for finding in rule(results)]
+    titles = {name: plot.title(results) for section in shown for name, plot in section.plots_in(results).items()}
     return Statements(sorted(found, key=lambda each: -each.weight)[:_MOST_FINDINGS], handling(results), titles)

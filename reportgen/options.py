@@ -59,12 +59,7 @@ class Options:
     )
     scale: bool = _option(True, ANALYSIS, "", "Correlation PCA (the default) or covariance PCA.")
     missing: str = _option("auto", ANALYSIS, ("auto", "drop", "impute"), "How to treat gaps. The default is auto.")
-    components: str = _option(
-        RULES[0],
-        ANALYSIS,
-        "K|RULE",
-        f"A count, a share such as 90%, or {RULES[0]} (the default), {', '.join(RULES[1:])}.",
-    )
+    components: str = _option(RULES[0], ANALYSIS, "K|RULE", f"A count, a share such as 90%, or {', '.join(RULES)}.")
     rotate: str | None = _option(None, ANALYSIS, ("varimax",), "Also show the kept components rotated.")
     seed: int = _option(0, ANALYSIS, "N", "The seed of every random draw. The default is 0.", least=0)
     sheet: str | None = _option(None, READING, "NAME|NUMBER", "The workbook's sheet.")

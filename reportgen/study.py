@@ -11,7 +11,7 @@ from reportgen.analysis.preparation import Decisions
 from reportgen.analysis.rows.scoring import Keep
 from reportgen.dataset import Dataset, Progress
 from reportgen.options import Options
-from reportgen.results.source import Source
+from reportgen.results import Source
 from reportgen.schema import Schema
 from reportgen.tables.handover import hand_over
 from reportgen.tables.names import Names

@@ -8,8 +8,7 @@ from reportgen.analysis.preparation import Preparation
 from reportgen.analysis.profile import Profile
 from reportgen.analysis.rows.groups import Pooling
 from reportgen.dataset import Dataset
-from reportgen.results import Results
-from reportgen.results.part import Part
+from reportgen.results import Part, Results
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from reportgen.model.preprocessing.filling import Filler, fit_filler
 from reportgen.model.preprocessing.recipe import Recipe
 from reportgen.model.retention.noise import measure_noise
 from reportgen.model.retention.rules import Retention, retain
-from reportgen.numerics.moments import Moments, Pairs, middle
+from reportgen.numerics import Moments, Pairs, middle
 from reportgen.options import Options
 
 _SPARE_COMPONENTS = 10  # beyond those shown, for the leave-one-out refits

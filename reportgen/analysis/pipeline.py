@@ -14,9 +14,7 @@ from reportgen.analysis.variables.choosing import by_importance, shown_variables
 from reportgen.analysis.variables.straightening import suggest
 from reportgen.dataset import Dataset
 from reportgen.errors import ReportgenError
-from reportgen.results import Results
-from reportgen.results.solution import Solution
-from reportgen.results.source import Source
+from reportgen.results import Results, Solution, Source
 
 LONGEST_SHORT_SIDE = 6000
 MOST_WIDE_CELLS = 250_000_000

@@ -12,9 +12,9 @@ from reportgen.errors import ReportgenError
 from reportgen.model.model import Model
 from reportgen.model.preprocessing.recipe import Recipe, RowTotal
 from reportgen.model.preprocessing.transforms import Transform, fit_transform
-from reportgen.numerics.moments import Spread
+from reportgen.numerics import Spread
 from reportgen.options import Options
-from reportgen.results.solution import CONSTANT, CONSTANT_LATER, EMPTY, LOW_VARIANCE, SPARSE
+from reportgen.results import CONSTANT, CONSTANT_LATER, EMPTY, LOW_VARIANCE, SPARSE
 from reportgen.wording import counted, listed
 
 CHEAP_LOSS = 0.1  # incomplete rows are dropped, not filled, up to this share

@@ -8,8 +8,7 @@ import numpy as np
 
 from reportgen.arrays import Floats, Ints
 from reportgen.dataset import Batch, Dataset
-from reportgen.numerics.moments import Spread
-from reportgen.numerics.sampling import lots
+from reportgen.numerics import Spread, lots
 
 SAMPLE_ROWS = 20_000
 _SAMPLE_CELLS = 10_000_000

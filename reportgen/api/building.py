@@ -16,8 +16,7 @@ from reportgen.contents import conduct
 from reportgen.dataset import Progress, no_progress
 from reportgen.errors import OptionError
 from reportgen.options import Options, analysis_options
-from reportgen.results import Results
-from reportgen.results.rows import EveryRow
+from reportgen.results import EveryRow, Results
 from reportgen.study import analysed
 from reportgen.tables.formats.dialect import encoding_of
 from reportgen.tables.formats.source import hash_later
@@ -62,15 +61,15 @@ def resolve(keywords: Mapping[str, Any], data: Data) -> Options:
 
 def make_report(data: Data, options: Options, progress: Progress, keep: Keep) -> tuple[Report, Results]:
     renderer.shared()
-    from reportgen.contents import SECTIONS
+    from reportgen.contents import sections
     from reportgen.page.document import render
     from reportgen.page.gallery import Gallery
 
     notes, created, gallery = _notes(options), _now(), Gallery()
-    results = conduct(data, options, progress, keep, lambda drawable: gallery.start(drawable, SECTIONS))
+    results = conduct(data, options, progress, keep, lambda drawable: gallery.start(drawable, sections()))
     heading = {"title": options.title or stem(results.source.files[0]), "created": created}
     record = {"format": FORMAT} | heading | results.entries()
-    html = render(results, SECTIONS, gallery, heading | {"notes": notes}, to_element(record))
+    html = render(results, sections(), gallery, heading | {"notes": notes}, to_element(record))
     inputs = [Path(each).absolute() for each in (*paths_of(data), options.notes, options.metadata) if each]
     return Report(html.encode(errors="replace"), record, built=Built(inputs, results, gallery.figures)), results
 

@@ -6,9 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from reportgen.results.part import Record
-from reportgen.results.rows import EveryRow
-from reportgen.results.solution import model_of
+from reportgen.results import EveryRow, Record, model_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -58,9 +56,6 @@ def pca_frames(record: Record, every_row: EveryRow | None) -> PcaFrames:
         center=pd.Series(pca.center, names),
         scale=pd.Series(pca.scale, names),
         eigenvalues=pd.Series(pca.eigenvalues, pca.names(pca.rank)),
-        eigenvectors=labelled(pca.eigenvectors, names, head),
-        loadings=labelled(pca.loadings, names, head),
-        contributions=labelled(100 * pca.contributions, names, head),
-        cos2=labelled(pca.cos2, names, head),
+        **{name: labelled(matrix, names, head) for name, matrix in pca.by_variable().items()},
         scores=every_row_frame(every_row or saved, head),
     )

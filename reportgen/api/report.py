@@ -16,9 +16,7 @@ from reportgen.archive.verification import verify
 from reportgen.dataset import no_progress
 from reportgen.errors import ReportgenError
 from reportgen.files import PathLike
-from reportgen.results import Results
-from reportgen.results.part import Record
-from reportgen.results.rows import EveryRow
+from reportgen.results import EveryRow, Record, Results
 from reportgen.tables.reader import Data
 
 if TYPE_CHECKING:
@@ -123,7 +121,7 @@ class Report:
 
         recipients = [to] if isinstance(to, str) else to
         name, news = Path(self._name).name, Path(scores) if scores else None
-        mail = message.compose(self._content, name, self.record, recipients, sender, subject, news)
+        mail = message.compose(self._content, name, self.record, (recipients, sender, subject), news)
         if send:
             smtp.send(mail)
         else:

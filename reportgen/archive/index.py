@@ -10,7 +10,7 @@ from reportgen import files
 from reportgen.archive.packing import figure_png, from_page, is_report, read_report
 from reportgen.errors import ReportgenError
 from reportgen.page.environment import asset, environment
-from reportgen.results.part import Record
+from reportgen.results import Record
 
 NAME = "index.html"
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from reportgen.arrays import nested
 from reportgen.errors import ReportgenError
-from reportgen.results.part import Record
+from reportgen.results import Record
 
 FORMAT = 1
 # Shorter arrays and lists stay readable JSON.

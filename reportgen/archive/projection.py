@@ -16,9 +16,7 @@ from reportgen.dataset import Progress
 from reportgen.errors import OptionError, ReportgenError
 from reportgen.model.model import Model
 from reportgen.options import READING, Options, in_scope
-from reportgen.results.migrations import upgraded
-from reportgen.results.part import Record
-from reportgen.results.solution import model_of
+from reportgen.results import Record, model_of, upgraded
 from reportgen.schema import Schema
 from reportgen.tables.names import Names
 from reportgen.tables.reader import Data, read_table

@@ -5,8 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from reportgen.results.part import Record
-from reportgen.results.solution import model_of
+from reportgen.results import Record, model_of
 
 Lines = list[Sequence[Any]]
 
@@ -32,35 +31,20 @@ def result_tables(record: Record) -> dict[str, Lines]:
     head = pca.names(pca.components)
 
     importance = np.column_stack([pca.eigenvalues, np.sqrt(pca.eigenvalues), pca.shares, pca.shares.cumsum()])
-    by_variable = {
-        "eigenvectors": pca.eigenvectors,
-        "loadings": pca.loadings,
-        "contributions": 100 * pca.contributions,
-        "cos2": pca.cos2,
-    }
+    figures, shown = ("eigenvalue", "sd", "share", "cumulative"), correlation["variables"]
+    rows = [[row["number"], row["label"], *row["scores"], row["t2"], row["q"]] for row in record["rows"] or []]
     tables: dict[str, Lines] = {
         "columns": _listing(record["columns"], "name", "role", "reason", "count", "mean"),
-        "eigenvalues": _labelled(
-            "component", pca.names(pca.rank), ("eigenvalue", "sd", "share", "cumulative"), importance
-        ),
+        "eigenvalues": _labelled("component", pca.names(pca.rank), figures, importance),
         "scaling": _labelled("variable", names, ("center", "scale"), np.column_stack([pca.center, pca.scale])),
-        **{name: _labelled("variable", names, head, matrix) for name, matrix in by_variable.items()},
-        **{
-            name: _labelled("variable", correlation["variables"], correlation["variables"], correlation[name])
-            for name in ("pearson", "spearman", "pairs")
-        },
+        **{name: _labelled("variable", names, head, matrix) for name, matrix in pca.by_variable().items()},
+        **{name: _labelled("variable", shown, shown, correlation[name]) for name in ("pearson", "spearman", "pairs")},
         "redundancy": _listing(record["redundancy"], "drop", "from", "slopes", "intercept", "r2"),
-        "scores": [
-            ["row", "label", *head, "t2", "q"],
-            *([row["number"], row["label"], *row["scores"], row["t2"], row["q"]] for row in record["rows"] or []),
-        ],
+        "scores": [["row", "label", *head, "t2", "q"], *rows],
         "outliers": _listing(record["outliers"], "number", "label", "t2", "q", "causes"),
-        "eta2": [["column", *head], *([each["column"], *each["eta2"]] for each in record["groups"])],
-        "supplementary": [
-            ["column", *head],
-            *([each["column"], *each["correlations"]] for each in record["supplementary"]),
-        ],
     }
+    for name, part, key in (("eta2", "groups", "eta2"), ("supplementary", "supplementary", "correlations")):
+        tables[name] = [["column", *head], *([each["column"], *each[key]] for each in record[part])]
     if rotation := record["rotation"]:
         turned = (f"RC{index + 1}" for index in range(record["pca"]["kept"]))
         tables["rotation"] = _labelled("variable", names, turned, rotation["loadings"])

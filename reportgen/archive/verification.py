@@ -12,9 +12,7 @@ from reportgen.archive.packing import as_saved
 from reportgen.dataset import no_progress
 from reportgen.findings.naming import row_name
 from reportgen.options import Options, analysis_options
-from reportgen.results.migrations import upgraded
-from reportgen.results.part import Record
-from reportgen.results.solution import model_of
+from reportgen.results import Record, model_of, upgraded
 from reportgen.schema import Schema
 from reportgen.study import analysed
 from reportgen.tables.reader import Data, paths_of
@@ -80,12 +78,9 @@ def _columns(saved: list[dict[str, Any]], fresh: list[dict[str, Any]]) -> Iterat
     for names, what in ((before.keys() - now.keys(), "gone"), (now.keys() - before.keys(), "new")):
         if names:
             yield f"Columns that are {what}: {listed(map(repr, sorted(names)))}."
+    both = {name: (each, now[name]) for name, each in before.items() if name in now and each["mean"] is not None}
     changed = [
-        repr(name)
-        for name, column in before.items()
-        if name in now
-        and column["mean"] is not None
-        and (column["count"] != now[name]["count"] or _gap([column["mean"]], [now[name]["mean"]]) > 1e-11)
+        repr(name) for name, (a, b) in both.items() if a["count"] != b["count"] or _gap(a["mean"], b["mean"]) > 1e-11
     ]
     if changed:
         yield f"Values changed in {listed(changed)}: the count or the mean is not the same."

@@ -10,9 +10,8 @@ from reportgen.charts.points import labels, row_values
 from reportgen.charts.theme import FAINT, INK, WARM
 from reportgen.findings.naming import shown_names
 from reportgen.model.components import mapped
-from reportgen.numerics.sampling import spaced
-from reportgen.results import Results
-from reportgen.results.variables import Supplementary
+from reportgen.numerics import spaced
+from reportgen.results import Results, Supplementary
 
 _MOST_LABELS = 20
 _MOST_SUPPLEMENTARY = 10

@@ -7,25 +7,13 @@ import altair as alt
 import numpy as np
 
 from reportgen.arrays import Floats
+from reportgen.charts import theme
 from reportgen.charts.kit import ON_PAGE, Figure, Frame, Records, expr, figure, layer, note, notes, pixels
 from reportgen.charts.points import group_colours
-from reportgen.charts.theme import (
-    ACCENT,
-    GRID,
-    INK,
-    MUTED,
-    WARM,
-    WIDTH,
-    cut_to_fit,
-    round_ticks,
-    text_width,
-    tick_labels,
-)
+from reportgen.charts.theme import ACCENT, GRID, INK, MUTED, WARM, WIDTH, cut_to_fit, text_width
 from reportgen.findings.naming import shown_names
 from reportgen.findings.titles import binned, skewed
-from reportgen.results import Results
-from reportgen.results.groups import Groups
-from reportgen.results.variables import Distributions
+from reportgen.results import Distributions, Groups, Results
 from reportgen.wording import listed, number
 
 _FADE = "isolated < 0 || isolated == datum.g ? 1 : 0.15"
@@ -63,18 +51,14 @@ class _Panels:
             texts.append(note(0, top - 8, title, page=page, tip=name, bold=True))
             if strays:
                 texts.append(note(WIDTH, top - 8, strays, "right", WARM, page=page))
-            ticks = round_ticks(float(spans.low[variable]), float(spans.high[variable]))
-            for x, text in zip(self.x(variable, np.array(ticks)), tick_labels(ticks), strict=True):
+            ticks = theme.round_ticks(float(spans.low[variable]), float(spans.high[variable]))
+            for x, text in zip(self.x(variable, np.array(ticks)), theme.tick_labels(ticks), strict=True):
                 texts.append(note(x, top + self.body + 14, text, "center", MUTED, page=page))
                 grid.append({"page": page, "x": x, "y": top, "y2": top + self.body + 2})
-        return figure(
-            Frame.bare(len(self._pages[0]) * self._height - 8),
-            [layer("grid", "rule", where=ON_PAGE, color=GRID, **pixels(x="x", y="y", y2="y2")), *layers, notes()],
-            data | {"grid": grid, "notes": texts},
-            {"page": 0, "isolated": -1},
-            per_page=len(self._pages[0]),
-            pages=[listed(map(self._name, variables), 1) for variables in self._pages],
-        )
+        size, pages = len(self._pages[0]), [listed(map(self._name, variables), 1) for variables in self._pages]
+        layers = [layer("grid", "rule", where=ON_PAGE, color=GRID, **pixels(x="x", y="y", y2="y2")), *layers, notes()]
+        frame, data = Frame.bare(size * self._height - 8), data | {"grid": grid, "notes": texts}
+        return figure(frame, layers, data, {"page": 0, "isolated": -1}, per_page=size, pages=pages)
 
     def _strays(self, variable: int) -> str:
         """Names the extremes that lie outside the binned range."""
@@ -129,14 +113,8 @@ def histograms(results: Results) -> Figure:
             lists = {"x": lefts[bins], "y": top.round(1), "y2": bottom.round(1), "n": own[bins]}
             stack = {field: values.tolist() for field, values in lists.items()}
             stacks.append(stack | {"page": page, "g": group, "colour": colours[group]})
-    bars = layer(
-        "stacks",
-        "rect",
-        where=ON_PAGE,
-        spread=["x", "y", "y2", "n"],
-        x2=expr(f"datum.x + (datum.x < 20 || datum.x > {WIDTH - 20} ? 8 : {width - 1:.1f})"),
-        opacity=expr(_FADE),
-        tooltip=expr("'Rows: ' + format(datum.n, ',')"),
-        **pixels(x="x", y="y", y2="y2", color="colour"),
-    )
+    right = expr(f"datum.x + (datum.x < 20 || datum.x > {WIDTH - 20} ? 8 : {width - 1:.1f})")
+    style = pixels(x="x", y="y", y2="y2", color="colour")
+    style.update(x2=right, opacity=expr(_FADE), tooltip=expr("'Rows: ' + format(datum.n, ',')"))
+    bars = layer("stacks", "rect", where=ON_PAGE, spread=["x", "y", "y2", "n"], **style)
     return panels.figure([bars], {"stacks": stacks}, [])

@@ -8,8 +8,7 @@ import numpy as np
 from reportgen.charts.kit import Figure, Frame, Records, expr, figure, layer, pixels, rounded
 from reportgen.charts.theme import DIVERGING, INK, WIDTH, name_labels, text_width
 from reportgen.findings.naming import shown_names
-from reportgen.results import Results
-from reportgen.results.variables import Correlations
+from reportgen.results import Correlations, Results
 
 _PRINTED_UP_TO = 20  # variables whose values are written in the cells
 
@@ -28,12 +27,8 @@ def heatmap(results: Results) -> Figure:
         {"a": a, "b": b, "r": [pearson, spearman], "n": int(found.pairs[a, b])}
         for a, b, pearson, spearman in zip(first.tolist(), second.tolist(), *columns, strict=True)
     ]
-    values = {
-        "method": 0,
-        "inFileOrder": int(results.solution.axis is not None),
-        "places": [np.argsort(found.order).tolist(), list(range(count))],
-        "names": full_names,
-    }
+    places = [np.argsort(found.order).tolist(), list(range(count))]
+    values = {"method": 0, "inFileOrder": int(results.solution.axis is not None), "places": places, "names": full_names}
     top = 20 - cell
     fields = {
         "left": f"min(place[datum.a], place[datum.b]) * {cell}",
@@ -49,13 +44,15 @@ def heatmap(results: Results) -> Figure:
     colour = {"color": alt.Color(field="shade", type="quantitative", legend=None, scale=scale)}
     in_cell: dict[str, Any] = {"let": fields | {"shade": "datum.value || 0"}, "tooltip": tip, "cursor": "pointer"}
     square = pixels(x="left", x2=f"left + {cell - 1}", y="top", y2=f"top + {cell - 1}")
-    corner, baseline = f"place[datum.i] * {cell}", top + cell - min(cell // 2 - 4, 7)
-    label = pixels(text="text", tooltip="tip") | {"x": expr(f"{corner} + 3"), "y": expr(f"{corner} + {baseline}")}
-    layers = [layer("cells", "rect", encode=colour, **square, **in_cell), layer("names", "text", **label)]
+    x, y = (expr(f"place[datum.i] * {cell} + {offset}") for offset in (3, top + cell - min(cell // 2 - 4, 7)))
+    layers = [layer("cells", "rect", encode=colour, **square, **in_cell)]
+    layers.append(layer("names", "text", x=x, y=y, **pixels(text="text", tooltip="tip")))
     if printed:
-        middle = pixels(x=f"left + {cell / 2 - 0.5}", y=f"top + {cell / 2 + 3}") | {"align": "center"}
+        middle = pixels(x=f"left + {cell / 2 - 0.5}", y=f"top + {cell / 2 + 3}")
         ink, size = expr(f"abs(datum.value) > 0.75 ? '#fff' : '{INK}'"), 11 if cell < 40 else 12
-        layers.append(layer("cells", "text", text=expr(text), color=ink, fontSize=size, **middle, **in_cell))
+        layers.append(
+            layer("cells", "text", text=expr(text), color=ink, fontSize=size, align="center", **middle, **in_cell)
+        )
     frame = Frame.bare((count - 1) * cell + 22, max((count - 1) * cell + room, WIDTH))
     data = {"cells": cells, "names": names}
     return figure(frame, layers, data, values, {"place": "places[inFileOrder]"}, in_file_order=values["inFileOrder"])

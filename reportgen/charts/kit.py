@@ -15,6 +15,7 @@ from reportgen.arrays import Floats, nested
 from reportgen.charts.theme import CONFIG, INK, MUTED, WIDTH
 
 Records = list[dict[str, Any]]
+WEIGHT = "bold ? 'bold' : 'normal'"
 ON_PAGE = "datum.page == page"
 
 
@@ -111,13 +112,8 @@ def note(x: float, y: float, text: str, align: str = "left", ink: str = INK, **m
 
 def notes() -> alt.Chart:
     """The data set `notes`: the headings, names and ticks of a figure that is laid out in pixels."""
-    return layer(
-        "notes",
-        "text",
-        where=f"!isValid(datum.page) || {ON_PAGE}",
-        fontWeight=expr("datum.bold ? 'bold' : 'normal'"),
-        **pixels(x="x", y="y", text="text", align="align", color="ink", tooltip="tip"),
-    )
+    style = pixels(x="x", y="y", text="text", align="align", color="ink", tooltip="tip", fontWeight=WEIGHT)
+    return layer("notes", "text", where=f"!isValid(datum.page) || {ON_PAGE}", **style)
 
 
 def written(value: str) -> str:

@@ -3,24 +3,13 @@
 import numpy as np
 
 from reportgen.arrays import Floats
+from reportgen.charts import theme
 from reportgen.charts.kit import ON_PAGE, Figure, Frame, figure, layer, note, notes, pixels
 from reportgen.charts.spectrum import Panel, along_spectrum
-from reportgen.charts.theme import (
-    ACCENT,
-    FAINT,
-    INK,
-    MUTED,
-    WARM,
-    WIDTH,
-    name_labels,
-    round_ticks,
-    text_width,
-    tick_labels,
-)
+from reportgen.charts.theme import ACCENT, FAINT, INK, MUTED, WARM, WIDTH, name_labels, text_width
 from reportgen.findings.naming import full_name
 from reportgen.model.components import SHOWN_COMPONENTS
-from reportgen.results import Results
-from reportgen.results.checks import Stability
+from reportgen.results import Results, Stability
 from reportgen.wording import listed, number, percent
 
 _MOST_BARS = 24
@@ -65,14 +54,14 @@ def _bars(results: Results, pages: list[list[int]], page_names: list[str]) -> Fi
     bars, zeros = [], []
     for page, indices in enumerate(pages):
         reach = _reach(results, values[:, indices])
-        ticks = [-reach, 0, reach] if reach == 1 else round_ticks(-0.75 * reach, 0.75 * reach, 3)
+        ticks = [-reach, 0, reach] if reach == 1 else theme.round_ticks(-0.75 * reach, 0.75 * reach, 3)
         for place, index in enumerate(indices):
             middle, unit = room + panel * (place + 0.5), (panel / 2 - 11) / reach
             zeros.append({"page": page, "x": middle, "y": 22, "y2": bottom + 2})
             texts.append(note(middle, 14, _heading(results, index), "center", page=page, bold=True))
             texts += [
                 note(middle + tick * unit, bottom + 16, text, "center", MUTED, page=page)
-                for tick, text in zip(ticks, tick_labels(ticks), strict=True)
+                for tick, text in zip(ticks, theme.tick_labels(ticks), strict=True)
             ]
             for row, (variable, value) in enumerate(zip(chosen.tolist(), values[:, index].tolist(), strict=True)):
                 bar = {"page": page, "x": middle, "x2": round(middle + value * unit, 1), "y": 24 + step * (row + 0.5)}

@@ -15,11 +15,8 @@ from reportgen.charts.points import GROUP_COLOUR, dots, group_colours, labels, r
 from reportgen.charts.theme import COLOURS, INK, MUTED, RAMP, TEXT_COLOURS
 from reportgen.findings.naming import shown_names
 from reportgen.model.components import mapped
-from reportgen.numerics.sampling import spaced
-from reportgen.results import Results
-from reportgen.results.groups import Groups
-from reportgen.results.rows import DENSITY_REACH, Density, Rows
-from reportgen.results.variables import Distributions
+from reportgen.numerics import spaced
+from reportgen.results import DENSITY_REACH, Density, Distributions, Groups, Results, Rows
 
 BY_GROUP, BY_CONTRIBUTION = -2, -1  # values of the parameter `colour`; from 0 up it is a variable
 _MOST_ARROWS = 12
@@ -143,14 +140,10 @@ def _group_labels(groups: Records, layout: LabelLayout, surface: Plane) -> Recor
 
 def _ellipses() -> alt.Chart:
     r = "datum.r[cx][cy]"
-    return plane.curve(
-        "groups",
-        "datum.s[cx] + datum.reach[cx] * datum.cos",
-        f"datum.s[cy] + datum.reach[cy] * ({r} * datum.cos + sqrt(max(0, 1 - {r} * {r})) * datum.sin)",
-        color=expr(GROUP_COLOUR),
-        strokeWidth=1,
-        opacity=expr("isolated < 0 || isolated == datum.g ? 0.55 : 0.08"),
-    )
+    x = "datum.s[cx] + datum.reach[cx] * datum.cos"
+    y = f"datum.s[cy] + datum.reach[cy] * ({r} * datum.cos + sqrt(max(0, 1 - {r} * {r})) * datum.sin)"
+    fade = expr("isolated < 0 || isolated == datum.g ? 0.55 : 0.08")
+    return plane.curve("groups", x, y, color=expr(GROUP_COLOUR), strokeWidth=1, opacity=fade)
 
 
 def _arrows_to_draw(results: Results, tips: Floats) -> Ints:

@@ -9,9 +9,8 @@ from reportgen.charts.label_layout import NEAR_SLOTS, LabelLayout
 from reportgen.charts.plane import label_items
 from reportgen.charts.points import dots, labels, row_values, score_records
 from reportgen.charts.theme import ACCENT, INK, MUTED, WARM
-from reportgen.numerics.sampling import spaced
-from reportgen.results import Results
-from reportgen.results.rows import Rows
+from reportgen.numerics import spaced
+from reportgen.results import Results, Rows
 
 _FRAME = Frame(350, left=58, top=20, right=14)
 

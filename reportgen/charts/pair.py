@@ -5,14 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from reportgen.charts.kit import Figure, Frame, axes, expr, figure, layer, rounded, written
+from reportgen.charts.kit import Figure, Frame, axes, expr, figure, layer, rounded, span, written
 from reportgen.charts.points import GROUP_COLOUR, dots, places_as_read, row_values, value_records
 from reportgen.charts.theme import INK, cut_to_fit, round_ticks, tick_labels
 from reportgen.findings.naming import shown_names
 from reportgen.model.preprocessing.transforms import Transform
-from reportgen.results import Results
-from reportgen.results.rows import Rows
-from reportgen.results.variables import Correlations, Distributions, PairLines
+from reportgen.results import Correlations, Distributions, PairLines, Results, Rows
 from reportgen.wording import fixed
 
 _FRAME = Frame(380, left=62, top=28, right=14)
@@ -25,12 +23,12 @@ def pair(results: Results) -> Figure:
     for position, (variable, _) in enumerate(lines.forms[count:], count):
         choices[variable].append(position)
     low, high = np.array([form["domain"] for form in forms]).T
-    middle, span = (low + high) / 2, high - low
+    middle, extent = (low + high) / 2, high - low
     # A line is stored by its height at the middle of the axis, which a few digits can hold and an intercept's cannot.
     heights = lines.intercept + lines.slope * middle[:, None]
     slopes = rounded(lines.slope, np.abs(np.nan_to_num(lines.slope)), 4)
     correlations = rounded(lines.r, np.where(np.abs(lines.r) < 0.995, 1, 0.1), 2)
-    table = zip(correlations, slopes, rounded(heights, span), middle.tolist(), strict=True)
+    table = zip(correlations, slopes, rounded(heights, extent), middle.tolist(), strict=True)
     fits = [
         {"f": f, "r": r, "slope": slope, "height": height, "middle": at}
         for f, (r, slope, height, at) in enumerate(table)

@@ -141,12 +141,8 @@ def along_shafts(tips: Floats) -> Floats:
 def arrows(stretch: str, colour: str, tip: str) -> list[alt.Chart]:
     """The data set `arrows`: coordinates `s`, and in `at` the views that draw each."""
     x, y = f"datum.s[cx] * {stretch}", f"datum.s[cy] * {stretch}"
-    shared: dict[str, Any] = {
-        "where": f"substring(datum.at, view, view + 1) != '{HIDDEN}'",
-        "color": expr(colour),
-        "tooltip": expr(tip),
-        "clip": True,
-    }
+    drawn = f"substring(datum.at, view, view + 1) != '{HIDDEN}'"
+    shared: dict[str, Any] = {"where": drawn, "color": expr(colour), "tooltip": expr(tip), "clip": True}
     dash = expr("datum.extra ? [4, 3] : [1, 0]")
     angle = expr("90 - atan2(datum.s[cy], datum.s[cx]) * 180 / PI")
     head: dict[str, Any] = {"shape": "M0,-0.3L1,2.2H-1Z", "size": 34, "filled": True, "opacity": 1, "angle": angle}

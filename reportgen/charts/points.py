@@ -6,15 +6,12 @@ import altair as alt
 import numpy as np
 
 from reportgen.arrays import nested
-from reportgen.charts.kit import Records, expr, layer, rounded
+from reportgen.charts.kit import WEIGHT, Records, expr, layer, pixels, rounded
 from reportgen.charts.label_layout import SLOT_VALUES
 from reportgen.charts.theme import ACCENT, COLOURS, FAINT, LABEL_SIZE, SHAPES
 from reportgen.findings.naming import cause_text
 from reportgen.model.components import mapped
-from reportgen.results import Results, once
-from reportgen.results.groups import Groups
-from reportgen.results.rows import Outliers, Rows
-from reportgen.results.variables import Distributions
+from reportgen.results import Distributions, Groups, Outliers, Results, Rows, once
 
 GROUP_COLOUR = "colours[datum.g + 1]"
 ROW_NAME = "(datum.label ? datum.label + ' (row ' + datum.row + ')' : 'Row ' + datum.row) + "
@@ -38,21 +35,19 @@ def _identities(results: Results) -> Records:
 def score_records(results: Results) -> Records:
     page, pca, odd = results[Rows].kept, results.pca, results[Outliers]
     causes = dict(zip(odd.rows.numbers.tolist() if odd.rows else [], odd.causes, strict=True))
-    measures = zip(
-        rounded(mapped(page.scores), mapped(pca.deviations), 3),
-        rounded(page.t2, 1, 3),
-        rounded(page.q, results.solution.model.limits.q or 1),
-        rounded(page.distance, float(pca.eigenvalues.sum())),
-        page.gaps.tolist(),
-        strict=True,
-    )
-    return [
-        row
-        | {"s": s, "t2": t2, "q": q, "d": distance, "gaps": gaps}
-        | ({"why": "; ".join(map(cause_text, causes[row["row"]]))} if row["row"] in causes else {})
-        for row, (s, t2, q, distance, gaps) in zip(_identities(results), measures, strict=True)
-        if t2 is not None
-    ]
+    scores = rounded(mapped(page.scores), mapped(pca.deviations), 3)
+    t2, q = rounded(page.t2, 1, 3), rounded(page.q, results.solution.model.limits.q or 1)
+    distance, gaps, records = rounded(page.distance, float(pca.eigenvalues.sum())), page.gaps.tolist(), []
+    for at in np.flatnonzero(page.used).tolist():
+        row = _identities(results)[at] | {
+            "s": scores[at],
+            "t2": t2[at],
+            "q": q[at],
+            "d": distance[at],
+            "gaps": gaps[at],
+        }
+        records.append(row | {"why": "; ".join(map(cause_text, causes[row["row"]]))} if row["row"] in causes else row)
+    return records
 
 
 def places_as_read(results: Results) -> list[int]:
@@ -108,19 +103,7 @@ def dots(results: Results, data: str, colour: str, tip: str, by_group: str, **op
 def labels(x: str, y: str, view: str) -> alt.Chart:
     """The data set `labels`, where the layout put them for this view."""
     slot = f"indexof(slotCodes, substring(datum.at, {view}, {view} + 1))"
-    return layer(
-        "labels",
-        "text",
-        where=f"{slot} >= 0",
-        let={"slot": slot},
-        x=expr(f"scale('x', {x}) + slotX[datum.slot]"),
-        y=expr(f"scale('y', {y}) + slotY[datum.slot]"),
-        align=expr("slotAlign[datum.slot]"),
-        text=expr("datum.text"),
-        tooltip=expr("datum.tip"),
-        color=expr("datum.colour"),
-        fontWeight=expr("datum.bold ? 'bold' : 'normal'"),
-        opacity=expr(f"isValid(datum.i) ? {FADE} : 1"),
-        fontSize=LABEL_SIZE,
-        clip=True,
-    )
+    style = pixels(text="text", tooltip="tip", color="colour", fontWeight=WEIGHT)
+    style.update(x=expr(f"scale('x', {x}) + slotX[datum.slot]"), y=expr(f"scale('y', {y}) + slotY[datum.slot]"))
+    style.update(align=expr("slotAlign[datum.slot]"), opacity=expr(f"isValid(datum.i) ? {FADE} : 1"))
+    return layer("labels", "text", where=f"{slot} >= 0", let={"slot": slot}, fontSize=LABEL_SIZE, clip=True, **style)

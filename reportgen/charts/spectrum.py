@@ -9,7 +9,7 @@ import numpy as np
 from reportgen.arrays import Floats
 from reportgen.charts.kit import ON_PAGE, Figure, Frame, figure, layer, note, notes, pixels
 from reportgen.charts.theme import ACCENT, FAINT, INK, MUTED, WIDTH, round_ticks, tick_labels
-from reportgen.numerics.sampling import spaced
+from reportgen.numerics import spaced
 
 _MOST_POINTS = 800
 _LEFT, _RIGHT, _HEAD = 48, WIDTH - 16, 24

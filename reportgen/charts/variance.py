@@ -5,8 +5,7 @@ from typing import Any
 from reportgen.charts.kit import Figure, Frame, Records, axes, expr, figure, layer, placed, span
 from reportgen.charts.theme import ACCENT, FAINT, INK, MUTED, WARM, round_ticks
 from reportgen.model.retention.rules import MOST
-from reportgen.results import Results
-from reportgen.results.checks import Stability
+from reportgen.results import Results, Stability
 from reportgen.wording import number, percent
 
 _FRAME = Frame(290, left=52, top=20)

@@ -24,13 +24,9 @@ def _flag_for(name: str) -> Callable[[F], F]:
     if isinstance(declared.takes, tuple):
         return click.option(flag(name), type=click.Choice(declared.takes), help=declared.help)
     repeatable = declared.default == ()
-    return click.option(
-        *filter(None, [declared.short, flag(name)]),
-        type=str if declared.least is None else int,
-        metavar=declared.takes,
-        multiple=repeatable,
-        help=declared.help + " Repeatable." * repeatable,
-    )
+    names, kind = filter(None, [declared.short, flag(name)]), str if declared.least is None else int
+    text = declared.help + " Repeatable." * repeatable
+    return click.option(*names, type=kind, metavar=declared.takes, multiple=repeatable, help=text)
 
 
 def about(*scopes: str) -> Callable[[F], F]:

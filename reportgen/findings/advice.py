@@ -4,8 +4,7 @@ import shlex
 from collections.abc import Callable, Iterable
 
 from reportgen.findings.naming import variable_name
-from reportgen.results import Results
-from reportgen.results.variables import Redundant, Suggestions
+from reportgen.results import Redundant, Results, Suggestions
 from reportgen.wording import MINUS, number
 
 

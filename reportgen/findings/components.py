@@ -5,9 +5,7 @@ from collections.abc import Iterator
 from reportgen.findings.meaning import interpreted, meanings
 from reportgen.findings.naming import FEW_ROWS, row_name, variable_name
 from reportgen.model.retention.rules import MOST
-from reportgen.results import Results
-from reportgen.results.checks import Artefact, Artefacts, Sensitivity
-from reportgen.results.statements import Finding
+from reportgen.results import Artefact, Artefacts, Finding, Results, Sensitivity
 from reportgen.wording import agree, capitalised, counted, percent, spelled, strength
 
 CHOICES = {

@@ -4,13 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from reportgen.findings.naming import brief, row_name, row_total, transform_name
-from reportgen.results import Results
-from reportgen.results.groups import Groups
-from reportgen.results.rows import Rows
-from reportgen.results.solution import LOW_VARIANCE
-from reportgen.results.source import Changes
-from reportgen.results.statements import Statements
-from reportgen.results.variables import Supplementary
+from reportgen.results import LOW_VARIANCE, Changes, Groups, Results, Rows, Statements, Supplementary
 from reportgen.schema import MIXED, UNUSED
 from reportgen.wording import agree, counted, exact, listed, number, percent, shortened
 

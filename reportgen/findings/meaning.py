@@ -8,8 +8,7 @@ import numpy as np
 
 from reportgen.arrays import Floats, Ints
 from reportgen.findings.naming import variable_name
-from reportgen.results import Results, once
-from reportgen.results.checks import STEADY, Stability
+from reportgen.results import STEADY, Results, Stability, once
 from reportgen.wording import listed, percent, spelled, strength
 
 _LEADING = 0.6  # of the largest weight
@@ -96,13 +95,8 @@ def _single(results: Results, index: int, above_noise: bool) -> Meaning:
         gist = f"contrasts {ends}, among others"
     else:
         gist = predicate(2, False)
-    return Meaning(
-        [index],
-        "above noise" if above_noise else "stable",
-        f"{name} {gist}",
-        f"{subject} {predicate(most, True)}.",
-        f"{subject} {gist}",
-    )
+    kind = "above noise" if above_noise else "stable"
+    return Meaning([index], kind, f"{name} {gist}", f"{subject} {predicate(most, True)}.", f"{subject} {gist}")
 
 
 def _tied(results: Results, run: list[int]) -> Meaning:

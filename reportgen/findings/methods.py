@@ -2,25 +2,22 @@
 
 from reportgen.findings.naming import row_total
 from reportgen.model.retention.noise import PERCENTILE
-from reportgen.results import Results
-from reportgen.results.checks import Adequacy, Stability
-from reportgen.results.rows import Outliers
-from reportgen.results.solution import LOW_VARIANCE
-from reportgen.results.variables import Rotation
+from reportgen.results import LOW_VARIANCE, Adequacy, Outliers, Results, Rotation, Stability
 from reportgen.wording import agree, counted, fixed, listed, p_value, percent, spelled
 
-RULE_NAMES = {
-    "parallel": "parallel analysis",
-    "kaiser": "Kaiser's rule",
-    "elbow": "the elbow of the scree plot",
-    "broken-stick": "the broken-stick rule",
-    "floor": "a floor of 2% of the variance",
-    "count": "a count set in advance",
+# Each rule's name in a sentence and in a table, and what it keeps.
+_RULES = {
+    "parallel": ("parallel analysis", "Parallel analysis", "those that beat unrelated variables"),
+    "kaiser": ("Kaiser's rule", "Kaiser", "eigenvalues above the mean, {}"),
+    "elbow": ("the elbow of the scree plot", "Elbow", "those before the scree plot's bend"),
+    "broken-stick": ("the broken-stick rule", "Broken stick", "shares above a random split's"),
+    "floor": ("a floor of 2% of the variance", "2% floor", "shares of 2% or more"),
+    "count": ("a count set in advance", "", ""),
 }
 
 
-def rule_name(rule: str) -> str:
-    return RULE_NAMES.get(rule, f"a cumulative share of {rule}")
+def rule_words(rule: str) -> tuple[str, str, str]:
+    return _RULES.get(rule, (f"a cumulative share of {rule}", f"{rule} cumulative", f"the fewest that reach {rule}"))
 
 
 def paragraph(results: Results, version: str) -> str:
@@ -57,9 +54,8 @@ def paragraph(results: Results, version: str) -> str:
     if retention.rule == "parallel":
         said.append(f"By {parallel} we {outcome}.")
     else:
-        said.append(
-            f"By {rule_name(retention.rule)} we {outcome}; {parallel} supported {spelled(noise.above, 'component')}."
-        )
+        supported = spelled(noise.above, "component")
+        said.append(f"By {rule_words(retention.rule)[0]} we {outcome}; {parallel} supported {supported}.")
     if Rotation in results and kept > 1:
         said.append("The retained loadings were also rotated by varimax with Kaiser normalisation.")
     if stability.withheld:

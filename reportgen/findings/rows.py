@@ -6,10 +6,7 @@ import numpy as np
 
 from reportgen.findings.naming import FEW_ROWS, brief, cause_text, row_name
 from reportgen.model.components import SHOWN_COMPONENTS
-from reportgen.results import Results, once
-from reportgen.results.groups import Groups, Separation
-from reportgen.results.rows import Outliers
-from reportgen.results.statements import Finding
+from reportgen.results import Finding, Groups, Outliers, Results, Separation, once
 from reportgen.wording import agree, capitalised, listed, percent, spelled
 
 _NAMEABLE_CAUSE = 0.1  # of the blame; below it, the largest of thousands of small causes would mislead

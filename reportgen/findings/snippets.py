@@ -3,8 +3,7 @@
 import json
 
 from reportgen.options import analysis_options
-from reportgen.results import Results
-from reportgen.results.source import Changes
+from reportgen.results import Changes, Results
 
 _MOST_NAMES = 40
 _FUNCTIONS = ("log", "log1p", "sqrt")

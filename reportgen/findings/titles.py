@@ -7,10 +7,7 @@ from reportgen.findings.meaning import meanings
 from reportgen.findings.naming import brief, row_name, variable_name
 from reportgen.findings.rows import best_separations
 from reportgen.model.retention.rules import MOST
-from reportgen.results import Results
-from reportgen.results.groups import Groups
-from reportgen.results.rows import Outliers, Rows
-from reportgen.results.variables import Correlations, Distributions, Histograms
+from reportgen.results import Correlations, Distributions, Groups, Histograms, Outliers, Results, Rows
 from reportgen.wording import agree, capitalised, counted, listed, percent, spelled, strength
 
 

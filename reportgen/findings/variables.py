@@ -7,10 +7,7 @@ import numpy as np
 from reportgen.findings.advice import formula, option
 from reportgen.findings.meaning import interpreted
 from reportgen.findings.naming import FEW_ROWS, brief, transform_name, variable_name
-from reportgen.results import Results
-from reportgen.results.checks import Artefact, Artefacts
-from reportgen.results.statements import Finding
-from reportgen.results.variables import Correlations, Redundancy, Redundant, Suggestions
+from reportgen.results import Artefact, Artefacts, Correlations, Finding, Redundancy, Redundant, Results, Suggestions
 from reportgen.wording import agree, counted, listed, number, strength
 
 MANY_REDUNDANT = 12

@@ -12,24 +12,18 @@ from reportgen.archive.packing import figure_png
 from reportgen.errors import OptionError
 from reportgen.mail.scores import outcome
 from reportgen.page.environment import environment
-from reportgen.results.part import Record
+from reportgen.results import Record
 from reportgen.wording import shortened
 
+Envelope = tuple[Sequence[str], str | None, str | None]  # the recipients, the sender and the subject
 _FIGURES = ("biplot", "scree")
 # Seven-bit, so that it passes any server unchanged.
 _POLICY = email.policy.SMTP.clone(cte_type="7bit")
 
 
-def compose(
-    content: bytes,
-    name: str,
-    record: Record,
-    to: Sequence[str],
-    sender: str | None,
-    subject: str | None,
-    scores: Path | None,
-) -> EmailMessage:
+def compose(content: bytes, name: str, record: Record, envelope: Envelope, scores: Path | None) -> EmailMessage:
     """`content` is the report's file, and `name` what the attachment is called."""
+    to, sender, subject = envelope
     news = outcome(scores, record) if scores else None
     title = shortened(record["title"], 200)
     message = EmailMessage(_POLICY)

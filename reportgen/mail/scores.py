@@ -7,7 +7,7 @@ from pathlib import Path
 
 from reportgen.errors import ReportgenError
 from reportgen.findings.naming import brief, row_name
-from reportgen.results.part import Record
+from reportgen.results import Record
 from reportgen.wording import agree, counted, listed, percent
 
 _FIRM_BASELINE = 100  # rows

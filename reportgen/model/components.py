@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from reportgen.arrays import Floats
-from reportgen.numerics.moments import Moments, ratio
+from reportgen.numerics import Moments, ratio
 
 SHOWN_COMPONENTS = 10
 # Eigenvalues of a correlation matrix below this share of the first are rounding error.
@@ -57,6 +57,11 @@ class Components:
     @property
     def cos2(self) -> Floats:
         return self.correlations**2
+
+    def by_variable(self) -> dict[str, Floats]:
+        """As users get them, with contributions in per cent."""
+        shares = {"contributions": 100 * self.contributions, "cos2": self.cos2}
+        return {"eigenvectors": self.eigenvectors, "loadings": self.loadings} | shares
 
     def row_contributions(self, scores: Floats) -> Floats:
         """The share of each component that each row supplies."""

@@ -7,7 +7,7 @@ from scipy.special import betainccinv, ndtri
 
 from reportgen.arrays import Floats
 from reportgen.model.components import Components
-from reportgen.numerics.moments import Spread
+from reportgen.numerics import Spread
 
 FALSE_ALARMS = 0.05
 # With thousands of variables a row 5% noisier than the rest is significant, but of no interest.

@@ -9,7 +9,7 @@ from reportgen.model.components import Components
 from reportgen.model.limits import Limits
 from reportgen.model.preprocessing.filling import Filler
 from reportgen.model.preprocessing.recipe import Recipe
-from reportgen.numerics.moments import Spread, ratio
+from reportgen.numerics import Spread, ratio
 
 _MOST_CAUSES = 3
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from reportgen.arrays import Floats
 from reportgen.model.components import oriented
-from reportgen.numerics.moments import ratio
+from reportgen.numerics import ratio
 
 
 def varimax(loadings: Floats, names: list[str]) -> Floats:

@@ -12,10 +12,7 @@ from reportgen.findings.naming import shown_names
 from reportgen.page.environment import asset, environment
 from reportgen.page.gallery import Gallery
 from reportgen.page.section import Context, Section
-from reportgen.results import Results
-from reportgen.results.groups import Groups
-from reportgen.results.rows import Rows
-from reportgen.results.statements import Statements
+from reportgen.results import Groups, Results, Rows, Statements
 
 # In the order that they import one another.
 _SCRIPTS = ("page", "selection", "tooltip", "figures", "controls", "brush", "rowtable", "downloads", "main")

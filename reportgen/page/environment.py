@@ -27,12 +27,7 @@ def environment() -> jinja2.Environment:
     )
     formats = ("capitalised", "counted", "spelled", "fixed", "number", "percent", "listed", "shortened")
     jinja.filters |= {name: getattr(wording, name) for name in formats}
-    jinja.filters |= {
-        "thousands": "{:,}".format,
-        "unbroken": _unbroken,
-        "script_json": _script_json,
-        "markdown": _markdown,
-    }
+    jinja.filters.update(thousands="{:,}".format, unbroken=_unbroken, script_json=_script_json, markdown=_markdown)
     return jinja
 
 

@@ -45,11 +45,6 @@ def matrix_grid(
     decimals: int | None = 2,
 ) -> Grid:
     """With `decimals` None, each column gets as many as its largest value calls for."""
-    columns = [
-        numbers(
-            column,
-            aligned(np.fmax.reduce(np.abs(column)) / 10) if decimals is None else partial(fixed, decimals=decimals),
-        )
-        for column in matrix.T
-    ]
+    write = None if decimals is None else partial(fixed, decimals=decimals)
+    columns = [numbers(column, write or aligned(np.fmax.reduce(np.abs(column)) / 10)) for column in matrix.T]
     return Grid(name, caption, [corner, *head], list(zip(rows, *columns, strict=True)))

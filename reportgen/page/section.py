@@ -5,10 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from reportgen.charts.kit import Figure
-from reportgen.results import Results
-from reportgen.results.part import Part
-from reportgen.results.solution import Solution
-from reportgen.results.statements import Finding
+from reportgen.results import Finding, Part, Results, Solution
 
 Context = dict[str, Any]  # a section's view: all that its partial may read
 

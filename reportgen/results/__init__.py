@@ -4,9 +4,35 @@ import functools
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar, cast
 
+from reportgen.results.checks import HOLDS, STEADY, Adequacy, Artefact, Artefacts, Check, Sensitivity, Stability
+from reportgen.results.groups import Group, Groups, Levels, Separation
+from reportgen.results.migrations import upgraded
 from reportgen.results.part import Part, Record
-from reportgen.results.solution import Solution
-from reportgen.results.source import Source
+from reportgen.results.rows import DENSITY_REACH, Density, EveryRow, KeptRows, Outliers, Rows, Steps
+from reportgen.results.solution import CONSTANT, CONSTANT_LATER, EMPTY, LOW_VARIANCE, SPARSE, Solution, model_of
+from reportgen.results.source import Changes, Source, versions
+from reportgen.results.statements import Finding, Statements
+from reportgen.results.variables import (
+    Correlations,
+    Distributions,
+    Evidence,
+    Histograms,
+    PairLines,
+    Redundancy,
+    Redundant,
+    Rotation,
+    Suggestion,
+    Suggestions,
+    Summaries,
+    Supplementary,
+)
+
+__all__ = ["CONSTANT", "CONSTANT_LATER", "DENSITY_REACH", "EMPTY", "HOLDS", "LOW_VARIANCE", "SPARSE", "STEADY"]
+__all__ += ["Adequacy", "Artefact", "Artefacts", "Changes", "Check", "Correlations", "Density", "Distributions"]
+__all__ += ["EveryRow", "Evidence", "Finding", "Group", "Groups", "Histograms", "KeptRows", "Levels", "Outliers"]
+__all__ += ["PairLines", "Part", "Record", "Redundancy", "Redundant", "Results", "Rotation", "Rows", "Sensitivity"]
+__all__ += ["Separation", "Solution", "Source", "Stability", "Statements", "Steps", "Suggestion", "Suggestions"]
+__all__ += ["Summaries", "Supplementary", "model_of", "once", "upgraded", "versions"]
 
 P = TypeVar("P", bound=Part)
 T = TypeVar("T")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from reportgen.arrays import Floats, Ints
-from reportgen.numerics.moments import Moments
+from reportgen.numerics import Moments
 from reportgen.results.part import FEWEST_SHOWN, Part, Record
 
 

@@ -19,6 +19,7 @@ from reportgen.results.part import Part, Record
 FEWEST_PRIVATE_ROWS = 20
 EMPTY, CONSTANT, SPARSE = "empty", "constant", "more than half empty"
 CONSTANT_LATER, LOW_VARIANCE = "constant once incomplete rows are dropped", "not among the --top-variance columns"
+_COMPONENTS = ("center", "scale", "eigenvalues", "eigenvectors")
 _FILLER = ("center", "scale", "vectors", "shrinkage")
 
 
@@ -64,22 +65,11 @@ class Solution(Part):
             }
         low, high = filler.bounds or (None, None)
         imputation = {key: getattr(filler, key) for key in _FILLER} | {"low": low, "high": high}
-        saved = {
-            "variables": recipe.variables,
-            "rows_used": pca.rows,
-            "center": pca.center,
-            "scale": pca.scale,
-            "eigenvalues": pca.eigenvalues,
-            "eigenvectors": pca.eigenvectors,
-            "variances": None if np.allclose(pca.variances, 1, rtol=1e-12, atol=0) else pca.variances,
-            "limits": asdict(self.model.limits),
-            "normalise": normalise,
-            "imputation": imputation if self.filled_cells else None,
-            "filled_cells": self.filled_cells,
-            "gaps_allowed": self.gaps_allowed,
-            "kept": self.retention.kept,
-            "rules": self.retention.rules,
-        }
+        saved = {"variables": recipe.variables, "rows_used": pca.rows} | {key: getattr(pca, key) for key in _COMPONENTS}
+        saved["variances"] = None if np.allclose(pca.variances, 1, rtol=1e-12, atol=0) else pca.variances
+        saved |= {"kept": self.retention.kept, "rules": self.retention.rules, "limits": asdict(self.model.limits)}
+        saved |= {"normalise": normalise, "imputation": imputation if self.filled_cells else None}
+        saved |= {"filled_cells": self.filled_cells, "gaps_allowed": self.gaps_allowed}
         return {"pca": saved, "transforms": {"applied": {name: each.entry() for name, each in recipe.applied.items()}}}
 
 
@@ -90,7 +80,7 @@ def _floats(values: Any) -> Floats:
 def model_of(record: Record) -> Model:
     saved, applied = record["pca"], record["transforms"]["applied"]
     variables, normalise, filling = saved["variables"], saved["normalise"], saved["imputation"]
-    arrays = {key: _floats(saved[key]) for key in ("center", "scale", "eigenvalues", "eigenvectors")}
+    arrays = {key: _floats(saved[key]) for key in _COMPONENTS}
     pca = Components(rows=saved["rows_used"], variances=_floats(saved["variances"] or [1] * len(variables)), **arrays)
     transforms = {name: Transform(each["kind"], each["lambda"], each.get("pivot", 1)) for name, each in applied.items()}
     total = normalise and RowTotal(normalise["total"], _floats(normalise["shares"]))

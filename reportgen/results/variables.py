@@ -6,7 +6,7 @@ import numpy as np
 
 from reportgen.arrays import Floats, Ints, nested
 from reportgen.model.preprocessing.transforms import Transform
-from reportgen.numerics.moments import Spread, histogram
+from reportgen.numerics import Spread, histogram
 from reportgen.results.part import FEWEST_SHOWN, Aggregate, Part, Record
 from reportgen.schema import UNUSED, Schema
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial, reduce
 from itertools import chain
-from typing import TypeVar, cast
+from typing import TypeVar
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from reportgen.arrays import Ints
 from reportgen.dataset import Batch, Dataset, merge
 from reportgen.errors import ReportgenError
 from reportgen.options import Options
-from reportgen.results.source import Changes
+from reportgen.results import Changes
 from reportgen.schema import ACTIVE, SUPPLEMENTARY, TEXT, UNUSED, Found, Schema
 from reportgen.tables.names import Names
 from reportgen.tables.reshape.select import Selection, rows_to_drop, select
@@ -77,7 +77,7 @@ def hand_over(
 
     def fold(stage: str, summarise: Callable[[Batch], T]) -> T:
         results = table.each(stage, partial(_summary, batcher, summarise))
-        return cast(T, reduce(merge, chain.from_iterable(results)))
+        return reduce(merge, chain.from_iterable(results))
 
     dataset = Dataset(variables, frozenset(options.column), others, schema.groupings, rows, fold)
     return dataset, replace(schema, totals=selection.subtotals), _changes(table, options, selection, schema)
@@ -88,14 +88,11 @@ def _changes(table: Table, options: Options, selection: Selection, schema: Schem
     rows = {"totals": [(row, "") for row in selection.subtotals], "dropped": list(selection.dropped.items())}
     rows["without facts"] = [(0, label) for label in (join.without_facts if join else [])]
     rows["only in the facts"] = [(0, label) for label in (join.without_rows if join else [])]
-    # Rows that were filtered out are none of the report's business.
-    cells = {
-        kind: {
-            table.names[column]: Found(each.count, [] if selection else [(at + 1, text) for at, text in each.examples])
-            for column, each in oddities.of_kind(kind).items()
-        }
-        for kind in ("text", "censored")
-    }
+    cells: dict[str, dict[str, Found]] = {"text": {}, "censored": {}}
+    for (kind, column), each in sorted(oddities.found.items()):
+        # Rows that were filtered out are none of the report's business.
+        examples = [] if selection else [(at + 1, text) for at, text in each.examples]
+        cells.get(kind, {})[table.names[column]] = Found(each.count, examples)
     partly_text = [j for j, facts in table.stats.texts.items() if table.why_text[j] == TEXT and is_partly_text(facts)]
     untidy = how.skipped or how.blank_lines or how.padded or how.renamed or set(how.missing_codes) - {"NA"}
     changed = how.transposed or join or selection or table.missing_codes or oddities.found or oddities.spelled

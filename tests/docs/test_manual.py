@@ -2,16 +2,22 @@
 
 import re
 import shlex
+import sys
+import types
+from dataclasses import dataclass
 from pathlib import Path
 
+import jinja2
 import numpy as np
 import pytest
 from click.testing import CliRunner
 
 import reportgen
+from reportgen import contents
 from reportgen.analysis.pipeline import LONGEST_SHORT_SIDE
 from reportgen.cli import cli
 from reportgen.options import DECLARED
+from reportgen.page.environment import environment
 from reportgen.tables import limits
 from reportgen.tables.schema.column_stats import MISSING_CODES
 from tests.mail.smtp_server import server
@@ -96,3 +102,19 @@ def test_links_lead_somewhere(page):
         assert target.exists()
         if anchor:
             assert re.search(rf"^#+ {anchor.replace('-', ' ')}$", text_of(target), re.MULTILINE | re.IGNORECASE)
+
+
+def test_the_new_section_of_the_guide_works(monkeypatch):
+    monkeypatch.setattr(contents, "CONTENTS", list(contents.CONTENTS))
+    module = types.ModuleType("extremes")
+    known = vars(module)
+    known |= vars(contents) | vars(reportgen.results) | {"dataclass": dataclass, "Analysis": object}
+    monkeypatch.setitem(sys.modules, "reportgen.page.sections.extremes", module)
+    partial = jinja2.DictLoader({"sections/extremes.html": blocks("contributing.md", "html")[0]})
+    monkeypatch.setattr(environment(), "loader", jinja2.ChoiceLoader([partial, environment().loader]))
+    exec("".join(blocks("contributing.md", "python")), known)
+    report, private = reportgen.build(IRIS), reportgen.build(IRIS, no_rows=True)
+    assert report.record["extremes"]["highest"] == pytest.approx(report.pca.scores["PC1"].max())
+    assert "The highest score on PC1 is 3.3." in report.html
+    assert "extremes" not in private.record
+    assert 'id="extremes"' not in private.html

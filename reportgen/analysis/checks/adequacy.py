@@ -4,8 +4,8 @@ import numpy as np
 from scipy.special import chdtrc
 
 from reportgen.analysis.context import Analysis
-from reportgen.numerics.moments import ratio
-from reportgen.results.checks import Adequacy
+from reportgen.numerics import ratio
+from reportgen.results import Adequacy
 
 
 def adequacy(analysis: Analysis) -> Adequacy:

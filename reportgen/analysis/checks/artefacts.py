@@ -4,11 +4,8 @@ import numpy as np
 
 from reportgen.analysis.context import Analysis
 from reportgen.arrays import Floats
-from reportgen.numerics.moments import Pairs
-from reportgen.numerics.sampling import spaced
-from reportgen.results.checks import Artefact, Artefacts
-from reportgen.results.rows import Rows
-from reportgen.results.variables import Redundancy
+from reportgen.numerics import Pairs, spaced
+from reportgen.results import Artefact, Artefacts, Redundancy, Rows
 
 
 def find_artefacts(analysis: Analysis) -> Artefacts:

@@ -8,12 +8,8 @@ from reportgen.analysis.context import Analysis
 from reportgen.arrays import Floats, Mask
 from reportgen.model.components import leading_axes
 from reportgen.model.preprocessing.filling import quick_fill
-from reportgen.numerics.moments import Spread, ratio
-from reportgen.numerics.ranks import ranked
-from reportgen.numerics.sampling import spaced
-from reportgen.results.checks import Check, Sensitivity
-from reportgen.results.rows import Outliers
-from reportgen.results.variables import Redundancy, Suggestion, Suggestions
+from reportgen.numerics import Spread, ranked, ratio, spaced
+from reportgen.results import Check, Outliers, Redundancy, Sensitivity, Suggestion, Suggestions
 
 _MOST_ROWS = 5000
 _CELLS = 250_000

@@ -6,9 +6,8 @@ from reportgen.analysis.context import Analysis
 from reportgen.analysis.fitting import Fit
 from reportgen.arrays import Floats, Ints
 from reportgen.model.components import SHOWN_COMPONENTS, Components
-from reportgen.numerics.moments import quantiles, ratio
-from reportgen.numerics.sampling import generator
-from reportgen.results.checks import STEADY, Stability
+from reportgen.numerics import generator, quantiles, ratio
+from reportgen.results import STEADY, Stability
 
 ROWS_PER_VARIABLE = 10
 MOST_RESAMPLED = 400  # variables

@@ -8,8 +8,8 @@ import numpy as np
 from scipy.special import fdtrc
 
 from reportgen.arrays import Floats, Ints
-from reportgen.numerics.moments import Moments, Spread, ratio
-from reportgen.results.groups import Group, Levels, Separation
+from reportgen.numerics import Moments, Spread, ratio
+from reportgen.results import Group, Levels, Separation
 from reportgen.schema import Grouping
 
 MOST_GROUPS = 10

@@ -15,12 +15,8 @@ from reportgen.arrays import Floats, Ints
 from reportgen.dataset import Batch
 from reportgen.model.components import SHOWN_COMPONENTS, mapped
 from reportgen.model.model import Model
-from reportgen.numerics.moments import Moments, Pairs, Spread, middle, ratio
-from reportgen.numerics.sampling import lots
-from reportgen.results.groups import Groups
-from reportgen.results.part import Part
-from reportgen.results.rows import EveryRow, KeptRows, Outliers, Rows
-from reportgen.results.variables import Supplementary
+from reportgen.numerics import Moments, Pairs, Spread, lots, middle, ratio
+from reportgen.results import EveryRow, Groups, KeptRows, Outliers, Part, Rows, Supplementary
 
 # What to keep of every row: nothing, its scores, or its values as they were analysed.
 Keep = Literal["summaries", "scores", "values"]

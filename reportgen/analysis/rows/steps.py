@@ -3,8 +3,8 @@
 import numpy as np
 
 from reportgen.analysis.context import Analysis
-from reportgen.numerics.moments import Moments
-from reportgen.results.rows import Rows, Steps
+from reportgen.numerics import Moments
+from reportgen.results import Rows, Steps
 
 _ROWS, _VARIABLES = 5, 8
 

@@ -6,8 +6,7 @@ import numpy as np
 
 from reportgen.arrays import Floats, Ints
 from reportgen.model.components import Components
-from reportgen.numerics.moments import Pairs
-from reportgen.numerics.sampling import spaced
+from reportgen.numerics import Pairs, spaced
 
 ALL_SHOWN = 70
 _SOME_SHOWN = 30

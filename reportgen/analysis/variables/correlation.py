@@ -4,8 +4,8 @@ import numpy as np
 
 from reportgen.analysis.context import Analysis
 from reportgen.arrays import Floats
-from reportgen.numerics.ranks import spearman
-from reportgen.results.variables import Correlations
+from reportgen.numerics import spearman
+from reportgen.results import Correlations
 
 
 def correlate(analysis: Analysis) -> Correlations:

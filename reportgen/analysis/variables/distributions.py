@@ -5,9 +5,8 @@ import numpy as np
 from reportgen.analysis.context import Analysis
 from reportgen.analysis.rows.scoring import MOST_SUPPLEMENTARY
 from reportgen.arrays import Floats
-from reportgen.numerics.moments import Spread, histogram, quantiles, skewness
-from reportgen.results.rows import Rows
-from reportgen.results.variables import Distributions, Histograms, Summaries
+from reportgen.numerics import Spread, histogram, quantiles, skewness
+from reportgen.results import Distributions, Histograms, Rows, Summaries
 
 QUARTILES = [0.25, 0.5, 0.75]
 _FAR = 3.0  # a tail is cut off once it is this many times as long as the bulk

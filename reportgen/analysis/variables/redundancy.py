@@ -7,10 +7,8 @@ from scipy.special import betaincinv, binom
 
 from reportgen.analysis.context import Analysis
 from reportgen.arrays import Floats, Ints, Mask
-from reportgen.numerics.moments import Moments, Pairs, middle
-from reportgen.numerics.ranks import ranked
-from reportgen.numerics.sampling import spaced
-from reportgen.results.variables import Redundancy, Redundant
+from reportgen.numerics import Moments, Pairs, middle, ranked, spaced
+from reportgen.results import Redundancy, Redundant
 
 STRONG = 0.95
 _EXACT, _NEARLY = 0.9999, 0.99  # R² of a variable on several others

@@ -2,7 +2,7 @@
 
 from reportgen.analysis.context import Analysis
 from reportgen.model.rotation import varimax
-from reportgen.results.variables import Rotation
+from reportgen.results import Rotation
 
 
 def rotate(analysis: Analysis) -> Rotation | None:

@@ -10,9 +10,8 @@ from reportgen.analysis.variables.choosing import ALL_SHOWN
 from reportgen.arrays import Floats
 from reportgen.model.model import Cause
 from reportgen.model.preprocessing.transforms import Transform, rounded_box_cox
-from reportgen.numerics.moments import Pairs, Spread, quantiles, ratio, skewness
-from reportgen.numerics.sampling import spaced
-from reportgen.results.variables import Evidence, PairLines, Suggestion, Suggestions
+from reportgen.numerics import Pairs, Spread, quantiles, ratio, skewness, spaced
+from reportgen.results import Evidence, PairLines, Suggestion, Suggestions
 
 _SKEWED = 1.0
 _CLEAR_GAIN = 0.05  # in |r|

@@ -6,8 +6,7 @@ import numpy as np
 
 from reportgen.arrays import Floats
 from reportgen.model.components import Components, leading_axes
-from reportgen.numerics.moments import Spread, ratio
-from reportgen.numerics.sampling import generator, spaced
+from reportgen.numerics import Spread, generator, ratio, spaced
 
 _MOST_RANK = 10
 _HELD_OUT = 0.1

@@ -8,7 +8,7 @@ import numpy as np
 from reportgen.arrays import Floats, Ints, Mask
 from reportgen.errors import ReportgenError
 from reportgen.model.preprocessing.transforms import Transform
-from reportgen.numerics.moments import ratio
+from reportgen.numerics import ratio
 from reportgen.wording import agree, listed
 
 _FEW_VARIABLES = 20

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from reportgen.arrays import Floats, Mask
-from reportgen.numerics.sampling import spaced
+from reportgen.numerics import spaced
 
 POWER_LIMIT = 10.0
 _GRID_ROWS = 2000

@@ -8,8 +8,7 @@ from numpy.typing import NDArray
 from scipy.special import stdtrit
 
 from reportgen.arrays import Floats, Mask
-from reportgen.numerics.moments import Pairs, Spread, quantiles, ratio
-from reportgen.numerics.sampling import generator
+from reportgen.numerics import Pairs, Spread, generator, quantiles, ratio
 
 PERCENTILE = 95
 _STANDARD_ERRORS = 2

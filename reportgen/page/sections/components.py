@@ -5,22 +5,13 @@ import numpy as np
 from reportgen.charts.variance import cumulative, scree
 from reportgen.findings import titles
 from reportgen.findings.components import artefacts, dimensions
+from reportgen.findings.methods import rule_words
 from reportgen.page.grid import Entry, Grid, counts, numbers
 from reportgen.page.section import Context, Plot, Section
-from reportgen.results import Results
-from reportgen.results.checks import Stability
+from reportgen.results import Results, Stability
 from reportgen.wording import counted, fixed, number, percent
 
 _LISTED = 12
-
-
-_RULES = {
-    "parallel": ("Parallel analysis", "those that beat unrelated variables"),
-    "kaiser": ("Kaiser", "eigenvalues above the mean, {}"),
-    "elbow": ("Elbow", "those before the scree plot's bend"),
-    "broken-stick": ("Broken stick", "shares above a random split's"),
-    "floor": ("2% floor", "shares of 2% or more"),
-}
 
 
 def view(results: Results) -> Context:
@@ -37,7 +28,7 @@ def view(results: Results) -> Context:
         numbers(100 * each[:count], lambda x: percent(x / 100, 1)) for each in (pca.shares, pca.shares.cumsum())
     ]
     for rule, kept in retention.rules.items():
-        name, meaning = _RULES.get(rule, (f"{rule} cumulative", f"the fewest that reach {rule}"))
+        _, name, meaning = rule_words(rule)
         used = " (used)" if rule == retention.rule else ""
         rules.append([name + used, *counts(kept), meaning.format(number(retention.mean_eigenvalue))])
     caption = "Importance" if count == pca.rank else f"The first {count} of {counted(pca.rank, 'component')}"

@@ -12,9 +12,16 @@ from reportgen.findings.naming import brief, full_name, shaped, shown_names, tra
 from reportgen.findings.variables import MANY_REDUNDANT
 from reportgen.page.grid import Entry, Grid, Number, counts, matrix_grid
 from reportgen.page.section import Context, Plot, Section
-from reportgen.results import Results
-from reportgen.results.solution import CONSTANT, CONSTANT_LATER
-from reportgen.results.variables import Correlations, PairLines, Redundancy, Redundant, Suggestions
+from reportgen.results import (
+    CONSTANT,
+    CONSTANT_LATER,
+    Correlations,
+    PairLines,
+    Redundancy,
+    Redundant,
+    Results,
+    Suggestions,
+)
 from reportgen.wording import fixed, listed, strength
 
 _MOST_BANDS = 8
@@ -22,12 +29,8 @@ _MOST_IN_A_TABLE = 40
 
 
 def view(results: Results) -> Context:
-    solution, correlations, found, names = (
-        results.solution,
-        results[Correlations],
-        results[Redundancy].found,
-        shown_names(results),
-    )
+    solution, names = results.solution, shown_names(results)
+    correlations, found = results[Correlations], results[Redundancy].found
     matrices = [
         ("pearson", "Pearson's r", correlations.pearson, 2),
         ("spearman", "Spearman's ρ", correlations.spearman, 2),
@@ -54,15 +57,11 @@ def view(results: Results) -> Context:
 
 
 def _formulas(results: Results, found: list[Redundant]) -> Grid:
-    lines: list[list[Entry]] = [
-        [
-            full_name(results, each.drop),
-            listed((variable_name(results, source) for source in each.sources), 3),
-            Number(fixed(each.r2, 4 if each.r2 > 0.999 else 3), each.r2),
-            formula(results, each),
-        ]
-        for each in found
-    ]
+    lines: list[list[Entry]] = []
+    for each in found:
+        keep = listed((variable_name(results, source) for source in each.sources), 3)
+        r2 = Number(fixed(each.r2, 4 if each.r2 > 0.999 else 3), each.r2)
+        lines.append([full_name(results, each.drop), keep, r2, formula(results, each)])
     return Grid("redundancy", "What could go", ["Drop", "Keep", "R²", "Recover it as"], lines)
 
 
@@ -85,19 +84,11 @@ def _bands(results: Results, found: list[Redundant]) -> tuple[Grid, int]:
 
 
 def _transforms(results: Results) -> Grid | None:
-    lines: list[list[Entry]] = [
-        [
-            name,
-            transform_name(each.transform),
-            Number(fixed(each.skew, 1), each.skew),
-            "; ".join(
-                f"{shaped(brief(one.partner), one.partner_transform)} {strength(one.before)} → {strength(one.after)}"
-                for one in each.evidence
-            ),
-        ]
-        for name, each in results[Suggestions].found.items()
-        if each.evidence
-    ]
+    lines: list[list[Entry]] = []
+    for name, each in results[Suggestions].found.items():
+        partners = ((shaped(brief(one.partner), one.partner_transform), one) for one in each.evidence)
+        if gains := "; ".join(f"{partner} {strength(one.before)} → {strength(one.after)}" for partner, one in partners):
+            lines.append([name, transform_name(each.transform), Number(fixed(each.skew, 1), each.skew), gains])
     head = ["Variable", "Try", "Skewness", "Its r with others, before → after"]
     return Grid("transforms", "Suggested transforms", head, lines) if lines else None
 

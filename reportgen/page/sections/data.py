@@ -13,10 +13,7 @@ from reportgen.findings.handling import reading
 from reportgen.findings.naming import shown_names
 from reportgen.page.grid import Entry, Grid, Number, counts, numbers
 from reportgen.page.section import Context, Plot, Section
-from reportgen.results import Results
-from reportgen.results.groups import Groups
-from reportgen.results.rows import Rows
-from reportgen.results.variables import Correlations, Distributions, Summaries
+from reportgen.results import Correlations, Distributions, Groups, Results, Rows, Summaries
 from reportgen.schema import ACTIVE
 from reportgen.wording import aligned, as_read, exact
 
@@ -81,24 +78,15 @@ def _rows(results: Results) -> Context:
     """The first of them, and what the page's script needs to sort, search and page them all."""
     rows, schema = results[Rows], results.schema
     page, decimals, grouping = rows.kept, list(map(_decimals, rows.read.T)), schema.groupings[:1]
-    lines: list[list[Entry]] = [
-        [
-            str(page.numbers[row]) + ("" if used else " (dropped)"),
-            *([page.labels[row]] if schema.label else []),
-            *([*each.levels, ""][page.levels[row]] for each in grouping),
-            *map(Number, map(exact, rows.read[row].tolist(), decimals)),
-        ]
-        for row, used in enumerate(page.used[:ROWS_AT_A_TIME])
-    ]
+    lines: list[list[Entry]] = []
+    for row, used in enumerate(page.used[:ROWS_AT_A_TIME]):
+        words = [page.labels[row]] * bool(schema.label) + [[*each.levels, ""][page.levels[row]] for each in grouping]
+        values = map(Number, map(exact, rows.read[row].tolist(), decimals))
+        lines.append([f"{page.numbers[row]}{'' if used else ' (dropped)'}", *words, *values])
     head = ["Row", *filter(None, [schema.label]), *(each.name for each in grouping), *rows.names]
-    cells = {
-        "decimals": decimals,
-        "places": places_as_read(results),
-        "labelled": bool(schema.label),
-        "groups": [group.name for group in results[Groups].shown] if grouping else None,
-        "atATime": ROWS_AT_A_TIME,
-    }
-    return {"rows": Grid("rows", "The rows", head, lines), "cells": cells}
+    groups = [group.name for group in results[Groups].shown] if grouping else None
+    cells = {"decimals": decimals, "places": places_as_read(results), "labelled": bool(schema.label), "groups": groups}
+    return {"rows": Grid("rows", "The rows", head, lines), "cells": cells | {"atATime": ROWS_AT_A_TIME}}
 
 
 _PLOTS = {"boxplots": Plot(boxplots, titles.boxplots, Distributions), "histograms": Plot(histograms, titles.histograms)}

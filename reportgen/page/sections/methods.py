@@ -3,9 +3,7 @@
 from reportgen.findings.methods import paragraph
 from reportgen.findings.snippets import snippets
 from reportgen.page.section import Context, Section
-from reportgen.results import Results
-from reportgen.results.source import versions
-from reportgen.results.variables import Rotation
+from reportgen.results import Results, Rotation, versions
 
 
 def view(results: Results) -> Context:

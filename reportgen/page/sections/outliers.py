@@ -6,8 +6,7 @@ from reportgen.findings.advice import transform_options
 from reportgen.findings.naming import cause_text
 from reportgen.page.grid import Entry, Grid, Number
 from reportgen.page.section import Context, Plot, Section
-from reportgen.results import Results
-from reportgen.results.rows import KeptRows, Outliers, Rows
+from reportgen.results import KeptRows, Outliers, Results, Rows
 from reportgen.wording import fixed, number
 
 _LISTED = 100
@@ -25,16 +24,11 @@ def view(results: Results) -> Context:
 
 def _worst(results: Results, found: Outliers, rows: KeptRows) -> Grid:
     count, label = min(found.count, _LISTED) or len(rows), ["Label"] if results.schema.label else []
-    lines: list[list[Entry]] = [
-        [
-            str(rows.numbers[row]),
-            *(rows.labels[row] for _ in label),
-            Number(fixed(rows.t2[row], 1), rows.t2[row]),
-            Number(fixed(rows.q[row], 1) if results.options.scale else number(rows.q[row]), rows.q[row]),
-            "; ".join(map(cause_text, found.causes[row])),
-        ]
-        for row in range(count)
-    ]
+    lines: list[list[Entry]] = []
+    for row, (t2, q) in enumerate(zip(rows.t2[:count], rows.q, strict=False)):
+        distances = Number(fixed(t2, 1), t2), Number(fixed(q, 1) if results.options.scale else number(q), q)
+        why = "; ".join(map(cause_text, found.causes[row]))
+        lines.append([str(rows.numbers[row]), *(rows.labels[row] for _ in label), *distances, why])
     caption = "Beyond the limits, worst first" if found.count else "The rows nearest the limits"
     caption += f" ({count} of {found.count:,})" if count < found.count else ""
     return Grid("outliers", caption, ["Row", *label, "T²", "Q", "What sets it apart"], lines)

@@ -9,9 +9,7 @@ from reportgen.findings import rows, titles
 from reportgen.model.components import SHOWN_COMPONENTS
 from reportgen.page.grid import Entry, Grid, counts, matrix_grid, numbers
 from reportgen.page.section import Context, Plot, Section
-from reportgen.results import Results
-from reportgen.results.groups import Groups
-from reportgen.results.rows import Rows
+from reportgen.results import Groups, Results, Rows
 from reportgen.wording import aligned, fixed
 
 _MOST_LEVELS = 20

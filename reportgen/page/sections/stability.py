@@ -7,8 +7,7 @@ from reportgen.findings.components import CHOICES, choices
 from reportgen.findings.naming import shown_names
 from reportgen.page.grid import Entry, Grid, Number, matrix_grid, numbers
 from reportgen.page.section import Context, Section
-from reportgen.results import Results
-from reportgen.results.checks import HOLDS, STEADY, Adequacy, Sensitivity, Stability
+from reportgen.results import HOLDS, STEADY, Adequacy, Results, Sensitivity, Stability
 from reportgen.wording import aligned, capitalised, fixed, listed, p_value, percent
 
 _VERDICTS = {"holds": "holds", "shifts": "a small shift in {}", "changes": "a real change in {}"}

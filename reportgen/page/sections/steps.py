@@ -6,8 +6,7 @@ from reportgen.arrays import Floats
 from reportgen.findings.naming import shown_names
 from reportgen.page.grid import Entry, Grid, matrix_grid, numbers
 from reportgen.page.section import Context, Section
-from reportgen.results import Results
-from reportgen.results.rows import Steps
+from reportgen.results import Results, Steps
 from reportgen.wording import aligned, number
 
 _MOST_COMPONENTS = 8

@@ -3,8 +3,7 @@
 from reportgen.charts.maps import biplot
 from reportgen.findings import titles
 from reportgen.page.section import Context, Plot, Section
-from reportgen.results import Results
-from reportgen.results.statements import Statements
+from reportgen.results import Results, Statements
 
 
 def view(results: Results) -> Context:

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from reportgen.arrays import Floats
 from reportgen.charts.circle import circle
 from reportgen.charts.contributions import contributions
 from reportgen.charts.loadings import loadings
@@ -12,14 +11,13 @@ from reportgen.findings.components import stories
 from reportgen.findings.meaning import meanings
 from reportgen.findings.naming import shown_names, variable_name
 from reportgen.model.components import SHOWN_COMPONENTS
-from reportgen.page.grid import Grid, matrix_grid
+from reportgen.page.grid import matrix_grid
 from reportgen.page.section import Context, Plot, Section
-from reportgen.results import Results
-from reportgen.results.checks import Stability
-from reportgen.results.variables import Rotation, Supplementary
+from reportgen.results import Results, Rotation, Stability, Supplementary
 from reportgen.wording import fixed
 
 _MOST_SUPPLEMENTARY = 50
+_TABLES = {"loadings": "Loadings", "eigenvectors": "Eigenvectors", "contributions": "Contributions, %", "cos2": "cos²"}
 _MOST_TERMS = 14
 
 
@@ -27,9 +25,11 @@ def view(results: Results) -> Context:
     pca, shown, names, others = results.pca, results.shown, shown_names(results), results[Supplementary]
     head, supplementary, rotated = pca.names(min(pca.components, SHOWN_COMPONENTS)), None, None
 
-    def grid(name: str, caption: str, matrix: Floats, decimals: int | None = 3) -> Grid:
-        return matrix_grid(name, caption, "Variable", names, head, matrix[shown, : len(head)], decimals)
-
+    decimals, matrices = {"loadings": 3 if results.options.scale else None, "eigenvectors": 4}, pca.by_variable()
+    tables = [
+        matrix_grid(name, caption, "Variable", names, head, matrices[name][shown, : len(head)], decimals.get(name, 3))
+        for name, caption in _TABLES.items()
+    ]
     if listed := others.names[:_MOST_SUPPLEMENTARY]:
         matrix = others.correlations[: len(listed), : len(head)]
         supplementary = matrix_grid("supplementary", "Correlations with the components", "Column", listed, head, matrix)
@@ -44,12 +44,7 @@ def view(results: Results) -> Context:
         "described": results.solution.described,
         "kept": results.retention.kept,
         "intervals": not results[Stability].withheld,
-        "tables": [
-            grid("loadings", "Loadings", pca.loadings, 3 if results.options.scale else None),
-            grid("eigenvectors", "Eigenvectors", pca.eigenvectors, 4),
-            grid("contributions", "Contributions in %", 100 * pca.contributions),
-            grid("cos2", "cos²", pca.cos2),
-        ],
+        "tables": tables,
         "equations": [_equation(results, index) for index in range(len(head))],
         "supplementary": supplementary,
         "rotated": rotated,

@@ -80,20 +80,12 @@ def _open(file: BinaryIO, path: Path, request: Request) -> Draft:
     chunk = partial(Chunk, path, delimiter, layout.fields, layout.columns, padded)
     # Each chunk has a cost for every column, so a wide table gets larger ones.
     step = CHUNK_BYTES * (2 if width > 500 else 1)
-    reading = Reading(
-        "text",
-        delimiter=delimiter,
-        header=bool(layout.header),
-        padded=spaced,
-        skipped=skipped,
-        units=layout.units,
-        renamed=renamed,
-    )
+    reading = Reading("text", delimiter=delimiter, header=bool(layout.header), padded=spaced, renamed=renamed)
     return Draft(
         names=names,
         parts=[chunk(*span) for span in pairwise(_cuts(file, start, stop, step))],
         sample=lambda column: [row.cell(column + layout.columns.start) for row in body],
-        reading=reading,
+        reading=replace(reading, skipped=skipped, units=layout.units),
         recut=lambda: [chunk(*span) for span in pairwise(_cuts_outside_quotes(path, start, stop, step))],
     )
 

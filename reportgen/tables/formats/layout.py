@@ -62,14 +62,9 @@ def find_layout(all_rows: list[Row], request: Request, spelling: Spelling) -> La
     numeric = [column for column in probed if voters[column].count("number") > voters[column].count("text")]
 
     header_wanted = saved.reading.header if saved and options.header is None else options.header
-    known = (i for i, row in enumerate(rows) if saved and 2 * len(saved.types.keys() & row.filled) > len(saved.types))
-    at = (
-        None
-        if options.header is False
-        else 0
-        if options.header and options.skip_rows is not None
-        else next(known, None)
-    )
+    saved_names = saved.types.keys() if saved and options.header is not False else {}.keys()
+    known = (i for i, row in enumerate(rows) if saved_names and 2 * len(saved_names & row.filled) > len(saved_names))
+    at = 0 if options.header and options.skip_rows is not None else next(known, None)
     if at is None and header_wanted is not False:
         at = _find_header(rows, kinds, dense, numeric, spelling)
         if at is None and header_wanted:

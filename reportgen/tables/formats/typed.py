@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 BLOCK_CELLS = 500_000
+_STATISTICAL = {"Stata": "dta", "SPSS": "sav", "SAS": "sas7bdat", "SAS transport": "xport"}
 _SAMPLE_ROWS = 300
 
 
@@ -174,12 +175,7 @@ def open_statistical(path: Path, format_name: str, encoding: str | None) -> Draf
     import pandas as pd
     import pyreadstat
 
-    read = {
-        "Stata": pyreadstat.read_dta,
-        "SPSS": pyreadstat.read_sav,
-        "SAS": pyreadstat.read_sas7bdat,
-        "SAS transport": pyreadstat.read_xport,
-    }[format_name]
+    read = getattr(pyreadstat, f"read_{_STATISTICAL[format_name]}")
     try:
         frame, facts = read(str(path), encoding=encoding)
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError) as error:

@@ -38,13 +38,8 @@ def joined(table: Table, label: int, facts: Table, file: str, store: LocalStore)
     place = {column: len(table.names) + position for position, column in enumerate(added)}
     numeric = np.array([column for column in added if column not in other.texts], np.int64)
     values = np.where(rows[:, None] < 0, np.nan, other.columns(numeric)[rows])
-    texts = {
-        place[column]: Text.of(
-            strings_of([cell if row >= 0 else "" for cell, row in zip(text.at(rows), rows, strict=True)])
-        )
-        for column, text in other.texts.items()
-        if column != key
-    }
+    cells = {place[column]: [*text.all(), ""] for column, text in other.texts.items() if column != key}
+    texts = {column: Text.of(strings_of([each[row] for row in rows.tolist()])) for column, each in cells.items()}
     all_numeric = np.array([*block.numeric, *(place[column] for column in numeric.tolist())], np.int64)
     whole = Block(all_numeric, np.hstack([block.values, values]), block.texts | texts)
     store.hold(whole)

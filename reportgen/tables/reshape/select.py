@@ -83,13 +83,8 @@ class Selection:
 def select(table: Table, options: Options, totals: list[int] | None) -> Selection:
     """All but --drop-row, which needs the label."""
     conditions = [_condition(text, table) for text in options.where]
-    unmatched = [
-        value
-        for condition in conditions
-        if condition.operator not in _ORDERINGS and (levels := _levels(table, condition.column)) is not None
-        for value in condition.values
-        if value and value not in levels
-    ]
+    named = ((each.values, _levels(table, each.column)) for each in conditions if each.operator not in _ORDERINGS)
+    unmatched = [value for values, levels in named if levels for value in values if value and value not in levels]
     return Selection(conditions, {}, unmatched, subtotal_rows(table) if totals is None else totals)
 
 

@@ -5,15 +5,11 @@ import re
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from reportgen.errors import ReportgenError
-
 MISSING = frozenset(
     {"", "na", "n/a", "n.a.", "n.a", "#n/a", "<na>", "nan", "-nan", "null", "\\n", "none", "nil", "missing"}
     | {"?", ".", "..", "...", "…", ":", "-", "--", "---", "$-", "$ -", "inf", "-inf", "+inf", "infinity", "-infinity"}
     | {"#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
 )
-# A decimal mark that only this share of cells uses is a slip, and does not unsettle the file's own.
-_SLIP = 0.05
 _LOOKALIKES = str.maketrans("−–—‐‑－\u00a0\u202f\u2009’．", "------   '.", "\u200b\u200e\u200f\ufeff")
 _CURRENCY = r"(?:(?:US|[ACR])?\$|[€£¥₹₩₽]|USD|EUR|GBP|CHF)"
 _SAME_CURRENCY = {"USD": "$", "US$": "$", "EUR": "€", "GBP": "£"}
@@ -97,23 +93,3 @@ def kind_of(text: str, spelling: Spelling) -> str:
         return "number"
     kind = read_cell(text, spelling).kind
     return "number" if kind == "censored" else kind
-
-
-def settle_decimal(marks: dict[str, int], dots_may_group: bool) -> str | None:
-    """The decimal mark that these counts of `Cell.mark` point to, if they do."""
-    dots, commas = marks.get(".", 0), marks.get(",", 0)
-    leader = "," if commas > dots else "."
-    if max(dots, commas) and min(dots, commas) <= _SLIP * max(dots, commas):
-        return leader
-    if not marks.get("?,") and not marks.get("?."):
-        return leader if dots else None
-    return "." if not marks.get("?,") and leader == "." and not dots_may_group else None
-
-
-def unsettled_decimal(text: str, column: str, row: int) -> ReportgenError:
-    mark, other = (",", ".") if "," in text else (".", ",")
-    return ReportgenError(
-        f"{text!r} in column {column!r}, data row {row:,}, could have decimals or thousands, "
-        f"and the rest of the file does not settle it.\n"
-        f"Use --decimal '{mark}' if '{mark}' starts the decimals, or --decimal '{other}' if it separates thousands."
-    )

@@ -8,20 +8,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from reportgen.arrays import Ints
+from reportgen.errors import ReportgenError
 from reportgen.schema import CODES, DATE, IDENTIFIER, MIXED, NUMBER, TEXT
 from reportgen.tables.draft import Draft, Plan, Request
 from reportgen.tables.names import Names, words_of
-from reportgen.tables.schema.cells import (
-    SUFFIXED,
-    UNIT,
-    Spelling,
-    kind_of,
-    read_cell,
-    settle_decimal,
-    unsettled_decimal,
-)
+from reportgen.tables.schema.cells import SUFFIXED, UNIT, Spelling, kind_of, read_cell
 from reportgen.tables.schema.column_stats import ColumnStats
 
+# A decimal mark that only this share of cells uses is a slip, and does not unsettle the file's own.
+_SLIP = 0.05
 _MOST_CODES = 12
 _STRAY_SHARE = 0.2
 _ID_NAME = re.compile(
@@ -224,4 +219,24 @@ def _revised_spelling(spelling: Spelling, stats: ColumnStats, draft: Draft) -> S
             raise unsettled_decimal(text, draft.names[column], row + 1)
     return (
         spelling if decimal in (None, spelling.decimal) else replace(spelling, decimal=",", settled=True, careful=False)
+    )
+
+
+def settle_decimal(marks: dict[str, int], dots_may_group: bool) -> str | None:
+    """The decimal mark that these counts of `Cell.mark` point to, if they do."""
+    dots, commas = marks.get(".", 0), marks.get(",", 0)
+    leader = "," if commas > dots else "."
+    if max(dots, commas) and min(dots, commas) <= _SLIP * max(dots, commas):
+        return leader
+    if not marks.get("?,") and not marks.get("?."):
+        return leader if dots else None
+    return "." if not marks.get("?,") and leader == "." and not dots_may_group else None
+
+
+def unsettled_decimal(text: str, column: str, row: int) -> ReportgenError:
+    mark, other = (",", ".") if "," in text else (".", ",")
+    return ReportgenError(
+        f"{text!r} in column {column!r}, data row {row:,}, could have decimals or thousands, "
+        f"and the rest of the file does not settle it.\n"
+        f"Use --decimal '{mark}' if '{mark}' starts the decimals, or --decimal '{other}' if it separates thousands."
     )

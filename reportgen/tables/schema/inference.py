@@ -8,13 +8,13 @@ from reportgen.schema import NUMBER, UNUSED, Grouping, Schema
 from reportgen.tables.names import Names
 from reportgen.tables.schema.column_stats import TextFacts
 from reportgen.tables.schema.levels import grouping_of
-from reportgen.tables.schema.roles import asked_roles, assign_roles
+from reportgen.tables.schema.roles import assign_roles
 from reportgen.tables.table import Table
 
 
 def infer_schema(table: Table, options: Options, label: int | None, texts: dict[int, TextFacts], rows: int) -> Schema:
     """`texts` and `rows` describe the selected rows."""
-    decided, grouped = assign_roles(table, options, asked_roles(table, options), label, texts, rows)
+    decided, grouped = assign_roles(table, options, label, texts, rows)
     named = Names(table.names, table.reading.renamed).any_of(
         [options.group, *options.categorical, *options.supplementary]
     )

@@ -76,15 +76,10 @@ def label_of(table: Table, asked: dict[int, tuple[str, str]], texts: dict[int, T
 
 
 def assign_roles(
-    table: Table,
-    options: Options,
-    asked: dict[int, tuple[str, str]],
-    label: int | None,
-    texts: dict[int, TextFacts],
-    rows: int,
+    table: Table, options: Options, label: int | None, texts: dict[int, TextFacts], rows: int
 ) -> tuple[dict[int, tuple[str, str]], list[int]]:
     """Each column's role and reason, and the groupings. `texts` and `rows` describe the selected rows."""
-    names, decided = Names(table.names, table.reading.renamed), dict(asked)
+    names, decided = Names(table.names, table.reading.renamed), asked_roles(table, options)
     named = {column for column, (role, _) in decided.items() if role == ACTIVE}
     if label is not None:
         decided.setdefault(label, (LABEL, "names the rows"))
