@@ -1,19 +1,22 @@
 """Writing files so that a failure harms nothing."""
 
+import codecs
 import csv
 import io
 import os
 import re
 import secrets
 import shutil
+import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO, BinaryIO
 
 from reportgen.errors import ReportgenError
 
 PathLike = str | os.PathLike[str]
+_SPOOLED_BYTES = 16 << 20
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 
 
@@ -28,7 +31,7 @@ def check_target(path: Path, inputs: Iterable[Path], replaceable: Callable[[byte
     if any(source.exists() and path.samefile(source) for source in inputs):
         raise ReportgenError(f"{path} is an input, and is never overwritten. Choose another name with -o.")
     with path.open("rb") as existing:
-        start = existing.read(2048)
+        start = existing.read(2048).removeprefix(codecs.BOM_UTF8)
     if start and not force and not replaceable(start):
         raise ReportgenError(f"{path} exists and reportgen did not make it. Change -o, or replace it with --force.")
 
@@ -58,6 +61,18 @@ def atomic(path: Path) -> Iterator[BinaryIO]:
     finally:
         if draft.exists():
             draft.unlink()
+
+
+@contextmanager
+def csv_file(path: Path) -> Iterator[IO[bytes]]:
+    """Like `atomic`. Excel takes a file for UTF-8 only by a byte order mark, so one that is not all ASCII gets it."""
+    with atomic(path) as stream, tempfile.SpooledTemporaryFile(_SPOOLED_BYTES) as body:
+        yield body
+        body.seek(0)
+        if not all(map(bytes.isascii, iter(lambda: body.read(_SPOOLED_BYTES), b""))):
+            stream.write(codecs.BOM_UTF8)
+        body.seek(0)
+        shutil.copyfileobj(body, stream)
 
 
 def starts_like(content: bytes) -> Callable[[bytes], bool]:

@@ -3,14 +3,13 @@
 import codecs
 import os
 import re
-import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 from reportgen.errors import OptionError
-from reportgen.wording import suggestion
+from reportgen.wording import shell_words, suggestion
 
 T = TypeVar("T")
 
@@ -43,14 +42,17 @@ class Options:
     notes: str | None = _option(None, REPORT, "FILE", "Your own Markdown, shown under the heading.")
     column: tuple[str, ...] = _option((), ANALYSIS, "NAME", "Analyse just these columns; a name or a glob.", "-c")
     exclude: tuple[str, ...] = _option((), ANALYSIS, "NAME", "Leave these columns out; a name or a glob.", "-x")
-    label: str | None = _option(None, ANALYSIS, "NAME", "The column that names the rows.")
+    label: tuple[str, ...] = _option((), ANALYSIS, "NAME", "A column that names the rows.")
     group: str | None = _option(None, ANALYSIS, "NAME", "The column that colours the rows.")
     categorical: tuple[str, ...] = _option((), ANALYSIS, "NAME", "These numbers are codes, such as batch 1, 2, 3.")
     supplementary: tuple[str, ...] = _option((), ANALYSIS, "NAME", "Show against the components without shaping them.")
     where: tuple[str, ...] = _option(
         (), ROWS, "'COLUMN OP VALUE'", "Keep matching rows. OP is =, !=, <, <=, > or >=.", private=True
     )
-    drop_row: tuple[str, ...] = _option((), ROWS, "NUMBER|LABEL", "Leave a row out.", private=True)
+    drop_row: tuple[str, ...] = _option(
+        (), ROWS, "NUMBER|LABEL", "Leave rows out; a label may be a glob.", private=True
+    )
+    keep_row: tuple[str, ...] = _option((), ROWS, "NUMBER|LABEL", "Keep just these rows.", private=True)
     metadata: str | None = _option(None, ROWS, "FILE", "A table of facts about the rows, joined on the label.")
     normalise: str | None = _option(None, ANALYSIS, ("total",), "Scale each row to one total, before transforms.")
     transform: tuple[str, ...] = _option((), ANALYSIS, "NAME=KIND|auto", f"KIND is one of {', '.join(TRANSFORMS)}.")
@@ -63,6 +65,7 @@ class Options:
     rotate: str | None = _option(None, ANALYSIS, ("varimax",), "Also show the kept components rotated.")
     seed: int = _option(0, ANALYSIS, "N", "The seed of every random draw. The default is 0.", least=0)
     sheet: str | None = _option(None, READING, "NAME|NUMBER", "The workbook's sheet.")
+    table: int | None = _option(None, READING, "N", "Which of several tables. The default is the largest.", least=1)
     delimiter: str | None = _option(None, READING, "MARK", "The character between cells, or tab or space.")
     decimal: str | None = _option(None, READING, (".", ","), "The decimal mark.")
     encoding: str | None = _option(None, READING, "NAME", "The text encoding.")
@@ -72,6 +75,8 @@ class Options:
     na: tuple[str, ...] = _option((), READING, "TEXT", "Read this as missing, and guess no numeric codes.")
     censored: str = _option("half", READING, ("half", "limit", "missing"), "How to read <0.5. The default is half.")
     transpose: bool = _option(False, READING, "", "Samples are in columns.")
+    pivot: str | None = _option(None, READING, "NAME", "In a long table, the column that names the variables.")
+    values: str | None = _option(None, READING, "NAME", "In a long table, the column that holds their values.")
     no_rows: bool = _option(False, ANALYSIS, "", "Aggregates only: no row's values, label or scores.")
     static: bool = _option(False, REPORT, "", "No scripts at all.")
     combine: bool = _option(False, REPORT, "", "The files are parts of one table.")
@@ -101,6 +106,8 @@ class Options:
                 raise OptionError(
                     f"--transform cannot be {request!r}. Write auto, or NAME=KIND with one of: {', '.join(TRANSFORMS)}."
                 )
+        if self.transpose and (self.pivot or self.values):
+            raise OptionError("A table is either long or has its samples in columns. Use --pivot or --transpose.")
         if self.delimiter is not None and not re.fullmatch(r"[\t !#-/:-@\[-`{-~]", self.delimiter):
             raise OptionError(f"--delimiter takes one punctuation mark, tab or space, not {self.delimiter!r}.")
         if self.encoding is not None:
@@ -128,11 +135,14 @@ class Options:
     def for_record(self) -> dict[str, Any]:
         """With no folder or address."""
         public: dict[str, Any] = asdict(self) | {"cluster": None, "names": self.names or ()}
+        public["label"] = self.label if len(self.label) > 1 else next(iter(self.label), None)
         return public | {name: Path(value).name for name, value in public.items() if value and _is_file(name)}
 
     def changed(self) -> dict[str, Any]:
         """Those that are not at their default, as the record has them."""
-        return {name: value for name, value in self.for_record().items() if value not in ((), DECLARED[name].default)}
+        return {
+            name: value for name, value in self.for_record().items() if value not in ((), None, DECLARED[name].default)
+        }
 
     def command(self, files: list[str]) -> str:
         """A shell command that repeats the analysis."""
@@ -145,7 +155,7 @@ class Options:
             else:
                 for each in value if isinstance(value, tuple) else [value]:
                     words += [flag(name), "tab" if each == "\t" else str(each)]
-        return shlex.join(words)
+        return shell_words(words)
 
 
 DECLARED: dict[str, Declaration] = {each.name: each.metadata["declared"] for each in fields(Options)}

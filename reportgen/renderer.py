@@ -18,6 +18,7 @@ from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import IO, Any
 
+_STARTING = threading.Lock()
 _HEADER = struct.Struct("<Q")
 _TAG = re.compile(r"<[^>]*>")
 _LONG_DECIMALS = re.compile(r"(?<=\d\.\d\d)\d+(?![\de])")
@@ -31,11 +32,16 @@ class RenderError(RuntimeError):
     pass
 
 
+class StoppedError(RenderError):
+    pass
+
+
 class Renderer:
     def __init__(self) -> None:
         # -P keeps this package's own modules from shadowing the standard library's.
         command = [sys.executable, "-P", __file__]
-        self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, pipesize=1 << 20)
+        pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
+        self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=nowhere, pipesize=1 << 20)
         self._waiting: deque[Future[str]] = deque()
         self._sender = ThreadPoolExecutor(1)
         self._lock = threading.Lock()
@@ -47,7 +53,7 @@ class Renderer:
         svg: Future[str] = Future()
         with self._lock:
             if not self.alive:
-                raise RenderError("The chart renderer has stopped.")
+                raise StoppedError()
             self._waiting.append(svg)
             self._sender.submit(_send, self._process.stdin, f"{name} {json.dumps(spec)}")
         return svg
@@ -61,14 +67,15 @@ class Renderer:
         with self._lock:
             self.alive = False
         for svg in self._waiting:
-            svg.set_exception(RenderError("The chart renderer has stopped."))
+            svg.set_exception(StoppedError())
 
 
 def shared() -> Renderer:
     """This process's renderer, started on first use and again if it has died."""
-    if not _for_process(os.getpid()).alive:
-        _for_process.cache_clear()
-    return _for_process(os.getpid())
+    with _STARTING:
+        if not _for_process(os.getpid()).alive:
+            _for_process.cache_clear()
+        return _for_process(os.getpid())
 
 
 @functools.cache
@@ -86,7 +93,9 @@ def _send(stream: IO[bytes] | None, message: str) -> None:
 def _read(stream: IO[bytes] | None) -> str | None:
     assert stream
     header = stream.read(_HEADER.size)
-    return stream.read(*_HEADER.unpack(header)).decode() if len(header) == _HEADER.size else None
+    size = _HEADER.unpack(header)[0] if len(header) == _HEADER.size else 0
+    message = stream.read(size)
+    return message.decode() if 0 < size == len(message) else None
 
 
 def draw_unmeasured(spec: str) -> str:

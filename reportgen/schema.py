@@ -1,17 +1,32 @@
 """Every decision about a file. It is inferred once, saved in the record, and applied to later files."""
 
 from dataclasses import asdict, dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
 ACTIVE, SUPPLEMENTARY, GROUP, LABEL, UNUSED = "active", "supplementary", "group", "label", "unused"
-NUMBER, TEXT, CODES, IDENTIFIER, DATE, MIXED = "number", "text", "codes", "identifier", "date", "in mixed units"
+# A column's type. These are read as text:
+TEXT, KEY, DATE, MIXED = "text", "a padded code", "a date", "in mixed units"
+# These are read as numbers, though only the first is a measurement:
+NUMBER, CODES, IDENTIFIER, INDEX, COUNTER = "number", "codes", "an identifier", "a row index", "a row counter"
+YEAR, CLOCK, DATE_PART, TOOL = "a year", "a date or a clock", "part of a date", "a survey tool's own"
+TEXT_TYPES = (TEXT, KEY, DATE, MIXED)
 
 
 @dataclass(frozen=True)
 class Skipped:
-    kind: str  # title, units, note or totals
+    kind: str  # title, units, subheader, heading, header (repeated), note or totals
     line: int | None  # unknown at the end of a long file
+
+
+@dataclass(frozen=True)
+class Pivot:
+    names: str
+    values: str
+    keys: list[str]  # the columns that tell the rows apart
+    carried: list[str]  # those that follow from the keys
+    left_out: list[str]
+    lines: int
+    before: dict[str, str]  # the long table's types
 
 
 @dataclass(frozen=True)
@@ -26,6 +41,11 @@ class Reading:
     padded: bool = False  # cells had spaces around them
     sheet: str | None = None
     other_sheets: list[str] = field(default_factory=list)
+    member: str | None = None  # of a zip
+    tables: int = 0  # that were found, if they were looked for
+    table: int = 1
+    filled_down: int = 0  # merged cells
+    hidden: tuple[int, int] = (0, 0)  # rows and columns
     skipped: list[Skipped] = field(default_factory=list)
     units: list[str] | None = None  # the words in the skipped lines of units
     blank_lines: int = 0
@@ -33,6 +53,7 @@ class Reading:
     missing_codes: list[str] = field(default_factory=list)
     transposed: bool = False
     not_samples: list[str] = field(default_factory=list)  # the columns that turning left out
+    pivot: Pivot | None = None
 
     def count(self, kind: str) -> int:
         return sum(each.kind == kind for each in self.skipped)
@@ -47,7 +68,8 @@ class Grouping:
 
     def positions(self) -> dict[str, int]:
         place = {level: position for position, level in enumerate(self.levels)}
-        return {slip: place[level] for slip, level in self.slips.items() if level in place} | place
+        spellings = {f"{level}.0": level for level in self.levels if level.isdecimal()} | self.slips
+        return {slip: place[level] for slip, level in spellings.items() if level in place} | place
 
 
 @dataclass(frozen=True)
@@ -59,13 +81,10 @@ class Schema:
     roles: dict[str, str]
     reasons: dict[str, str]
     missing_codes: dict[str, list[float]]
-    suffixes: list[str] | None  # units or labels that follow numbers
+    spellings: dict[str, dict[str, Any]] | None  # a column's own `decimal` mark, `suffixes` and answers as `words`
+    labels: list[str]  # the columns that name the rows together
     groupings: list[Grouping]  # the first one colours the charts
     totals: list[int] | None  # the rows that only sum up others
-
-    @cached_property
-    def label(self) -> str | None:
-        return next((name for name, role in self.roles.items() if role == LABEL), None)
 
     def numbers(self, role: str) -> list[str]:
         grouped = {grouping.name for grouping in self.groupings}
@@ -76,12 +95,12 @@ class Schema:
         return replace(self, roles=self.roles | dict.fromkeys(reasons, UNUSED), reasons=self.reasons | reasons)
 
     def without_rows(self) -> "Schema":
-        reading = self.reading
+        reading, spellings = self.reading, self.spellings
         if reading.transposed:
             # The file's own column names are the rows' labels.
-            reading = replace(reading, not_samples=[], renamed=[])
+            reading, spellings = replace(reading, not_samples=[], renamed=[]), None
         groupings = [replace(each, levels=[], slips={}) for each in self.groupings]
-        return replace(self, reading=reading, groupings=groupings)
+        return replace(self, reading=reading, spellings=spellings, groupings=groupings)
 
     def entries(self) -> dict[str, Any]:
         """The record's `reading` and `schema`. Roles and reasons stand in its `columns`."""
@@ -89,7 +108,8 @@ class Schema:
             "reading": asdict(self.reading) | {"numeric_codes": self.missing_codes},
             "schema": {
                 "types": list(self.types.values()),
-                "suffixes": self.suffixes,
+                "spellings": self.spellings,
+                "labels": self.labels,
                 "groupings": list(map(asdict, self.groupings)),
                 "totals": self.totals,
             },
@@ -99,13 +119,16 @@ class Schema:
     def of_record(cls, record: dict[str, Any]) -> "Schema":
         saved, columns = record["schema"], {column["name"]: column for column in record["columns"]}
         reading = {key: value for key, value in record["reading"].items() if key in Reading.__annotations__}
+        reading["skipped"] = [Skipped(**each) for each in reading["skipped"]]
+        reading["pivot"] = Pivot(**reading["pivot"]) if reading.get("pivot") else None
         return cls(
-            reading=replace(Reading(**reading), skipped=[Skipped(**each) for each in reading["skipped"]]),
+            reading=Reading(**reading),
             types=dict(zip(columns, saved["types"], strict=True)),
             roles={name: column["role"] for name, column in columns.items()},
             reasons={name: column["reason"] for name, column in columns.items()},
             missing_codes=record["reading"]["numeric_codes"],
-            suffixes=saved["suffixes"],
+            spellings=saved["spellings"],
+            labels=saved["labels"],
             groupings=[Grouping(**each) for each in saved["groupings"]],
             totals=saved["totals"],
         )

@@ -1,7 +1,8 @@
 """Read a table and analyse it. This is where `tables` and `analysis` meet."""
 
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 
 from threadpoolctl import threadpool_limits
 
@@ -21,6 +22,28 @@ from reportgen.tables.reader import Data, combined_hash, read_table
 _THREADED_SIDE = 500
 
 
+class _OneThread:
+    """The limit holds for the whole process, so the first build to begin sets it and the last to end lifts it."""
+
+    def __init__(self) -> None:
+        self._lock, self._builds, self._limit = threading.Lock(), 0, ExitStack()
+
+    def __enter__(self) -> None:
+        with self._lock:
+            self._builds += 1
+            if self._builds == 1:
+                self._limit.enter_context(threadpool_limits(1, "blas"))
+
+    def __exit__(self, *error: object) -> None:
+        with self._lock:
+            self._builds -= 1
+            if not self._builds:
+                self._limit.close()
+
+
+_ONE_THREAD = _OneThread()
+
+
 @contextmanager
 def analysed(
     data: Data, options: Options, progress: Progress, keep: Keep, earlier: tuple[Schema, Decisions] | None = None
@@ -35,8 +58,7 @@ def analysed(
         )
         size = None if files[0].bytes is None else sum(file.bytes or 0 for file in files)
         source = Source([file.name for file in files], size, combined_hash(files), table.stats.rows, options, schema)
-        threads = None if min(dataset.rows, len(dataset.variables)) > _THREADED_SIDE else 1
-        with threadpool_limits(threads, "blas"):
+        with nullcontext() if min(dataset.rows, len(dataset.variables)) > _THREADED_SIDE else _ONE_THREAD:
             yield analyse(dataset, source, _transform_kinds(dataset, options), keep, decisions).plus([changes])
 
 

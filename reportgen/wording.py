@@ -2,6 +2,9 @@
 
 import difflib
 import math
+import re
+import shlex
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 
@@ -123,3 +126,11 @@ def suggestion(wanted: str, known: Sequence[str]) -> str:
     if near:
         return f"Did you mean {by_case[near[0]]!r}?"
     return f"Choose from {listed((repr(shortened(name, 40)) for name in known[:13]), 12, len(known))}."
+
+
+def shell_words(words: Iterable[str]) -> str:
+    """Quoted for this system's shell, on one line. A line break in a name becomes the glob for any character."""
+    words = [re.sub(r"[\r\n]", "?", word) for word in words]
+    if sys.platform != "win32":
+        return shlex.join(words)
+    return " ".join(word if re.fullmatch(r"[\w./:-]+", word) else '"' + word.replace('"', '""') + '"' for word in words)

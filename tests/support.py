@@ -46,6 +46,22 @@ def roles(record):
     return {column["name"]: column["role"] for column in record["columns"]}
 
 
+def means(record):
+    return {each["name"]: each["mean"] for each in record["columns"] if each["role"] == "active"}
+
+
+def assert_reads_as(record, frame):
+    assert record["pca"]["rows_used"] == len(frame)
+    assert means(record) == pytest.approx(frame.mean().rename(str).to_dict(), rel=1e-6)
+
+
+def saved(content, name="t.csv", encoding="utf-8"):
+    """A file of this frame, or of these lines."""
+    text = content.to_csv(index=False) if isinstance(content, pd.DataFrame) else "\n".join(map(str.rstrip, content))
+    Path(name).write_text(text, encoding=encoding)
+    return name
+
+
 def run(*args, stdin=None):
     return CliRunner().invoke(cli, list(map(str, args)), input=stdin, catch_exceptions=False)
 

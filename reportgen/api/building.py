@@ -11,28 +11,19 @@ from reportgen.analysis.rows.scoring import Keep
 from reportgen.api.frames import every_row_frame
 from reportgen.api.publishing import stem
 from reportgen.api.report import Built, Report, load
-from reportgen.archive.packing import FORMAT, to_element
+from reportgen.archive.packing import FORMAT, sealed, to_element
 from reportgen.contents import conduct
 from reportgen.dataset import Progress, no_progress
-from reportgen.errors import OptionError
+from reportgen.errors import OptionError, ReportgenError, blaming
 from reportgen.options import Options, analysis_options
 from reportgen.results import EveryRow, Results
 from reportgen.study import analysed
 from reportgen.tables.formats.dialect import encoding_of
-from reportgen.tables.formats.source import hash_later
-from reportgen.tables.reader import Data, blaming, paths_of
+from reportgen.tables.formats.source import File, hash_later
+from reportgen.tables.reader import Data, combined_hash, paths_of
 
 if TYPE_CHECKING:
     import pandas as pd
-
-
-def build(data: Data, **options: Any) -> Report:
-    """Analyse a DataFrame or a file, and return its report. Several paths are parts of one table.
-
-    The keywords are the CLI's options, with underscores: `group="species"`, `drop_row=[3, 7]`, `scale=False`.
-    Raises `ReportgenError`, whose message names the cause and the fix.
-    """
-    return make_report(data, resolve(options, data), no_progress, "scores")[0]
 
 
 def prepare(data: Data, **options: Any) -> "pd.DataFrame":
@@ -52,26 +43,38 @@ def resolve(keywords: Mapping[str, Any], data: Data) -> Options:
     earlier = load(like).record
     inherited = analysis_options(earlier["options"], paths)
     # Row 17 of other data is another row.
-    if inherited.get("drop_row") and not (
-        len(paths) == 1 and paths[0].is_file() and hash_later(paths[0])() == earlier["source"]["sha256"]
-    ):
+    if any(map(inherited.get, ("drop_row", "keep_row"))) and not _is_source(paths, earlier["source"]["sha256"]):
         inherited["drop_row"] = None
+        inherited["keep_row"] = [each for each in inherited.get("keep_row", []) if not each.isdecimal()]
     return Options.of(inherited | given)
 
 
-def make_report(data: Data, options: Options, progress: Progress, keep: Keep) -> tuple[Report, Results]:
-    renderer.shared()
+def _is_source(paths: list[Path], sha256: str) -> bool:
+    files = (File(path.name, None, hash_later(path)) for path in paths)
+    return bool(paths) and all(path.is_file() for path in paths) and combined_hash(list(files)) == sha256
+
+
+def make_report(
+    data: Data, options: Options, progress: Progress, keep: Keep, in_site: bool = False
+) -> tuple[Report, Results]:
+    """A report `in_site` links to the index beside it."""
     from reportgen.contents import sections
     from reportgen.page.document import render
     from reportgen.page.gallery import Gallery
 
     notes, created, gallery = _notes(options), _now(), Gallery()
-    results = conduct(data, options, progress, keep, lambda drawable: gallery.start(drawable, sections()))
-    heading = {"title": options.title or stem(results.source.files[0]), "created": created}
-    record = {"format": FORMAT} | heading | results.entries()
-    html = render(results, sections(), gallery, heading | {"notes": notes}, to_element(record))
+    try:
+        results = conduct(data, options, progress, keep, lambda drawable: gallery.start(drawable, sections()))
+        heading = {"title": options.title or stem(results.source.files[0]), "created": created}
+        record = {"format": FORMAT} | heading | results.entries()
+        html = render(results, sections(), gallery, heading | {"notes": notes, "in_site": in_site}, to_element(record))
+    except renderer.StoppedError:
+        raise ReportgenError(
+            "The process that draws the charts stopped. It reserves 64 GB of addresses, though little memory, so lift "
+            "any `ulimit -v`. If there is none, free some memory and run again."
+        ) from None
     inputs = [Path(each).absolute() for each in (*paths_of(data), options.notes, options.metadata) if each]
-    return Report(html.encode(errors="replace"), record, built=Built(inputs, results, gallery.figures)), results
+    return Report(sealed(html.encode(errors="replace")), record, built=Built(inputs, results, gallery.figures)), results
 
 
 def _notes(options: Options) -> str | None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from reportgen import files
 from reportgen.api.frames import PcaFrames, labelled, pca_frames
-from reportgen.archive.packing import as_saved, from_page, is_report, read_report
+from reportgen.archive.packing import as_saved, from_page, is_report, read_report, was_edited
 from reportgen.archive.projection import project
 from reportgen.archive.tables import result_tables
 from reportgen.archive.verification import verify
@@ -90,7 +90,8 @@ class Report:
         for path, content in contents.items():
             files.check_target(path, self._inputs, files.starts_like(content), force)
         for path, content in contents.items():
-            files.write(path, content)
+            with files.csv_file(path) as stream:
+                stream.write(content)
         return list(contents)
 
     def project(self, data: Data, **reading: Any) -> "pd.DataFrame":
@@ -105,7 +106,8 @@ class Report:
 
     def verify(self, data: Data, **options: Any) -> list[str]:
         """Repeat the analysis on `data`, and say what differs. An empty list means that the report checks out."""
-        return verify(self.record, data, options)
+        edited = ["The page was changed after it was made, so its text may not be what its record says."]
+        return edited * was_edited(self._content) + verify(self.record, data, options)
 
     def email(
         self,

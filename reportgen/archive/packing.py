@@ -22,6 +22,7 @@ _MOST_UNPACKED = 1 << 30
 _ELEMENT = re.compile(r'<script type="application/json" id="reportgen-record" data-sha256="(\w+)">([^<]*)</script>')
 # In the page, a style sheet gives labels this white edge.
 _HALO = "<style>.mark-text text { paint-order: stroke; stroke: #fff; stroke-width: 2.5px }</style>"
+_SEAL = '<meta name="reportgen-sha256" content="'
 _AGAIN = "Fetch a fresh copy, or build it again from its data."
 
 
@@ -33,6 +34,25 @@ def to_element(record: Record) -> str:
     text = _dumps(_packed(record)).replace("<", "\\u003c")
     digest = hashlib.sha256(text.encode()).hexdigest()
     return f'<script type="application/json" id="reportgen-record" data-sha256="{digest}">{text}</script>'
+
+
+def sealed(page: bytes) -> bytes:
+    """With a checksum of the whole page in its head."""
+    return page.replace(_SEAL.encode() + b'"', f'{_SEAL}{_digest(page)}"'.encode(), 1)
+
+
+def is_sealed(page: str) -> bool:
+    return _SEAL in page[:2048]
+
+
+def was_edited(page: bytes) -> bool:
+    seal = re.search(f'(?<={_SEAL})[^"]*'.encode(), page[:2048])
+    return seal is not None and seal[0].decode() != _digest(page[: seal.start()] + page[seal.end() :])
+
+
+def _digest(page: bytes) -> str:
+    # Git and mail programs may change the line ends, which changes nothing that is shown.
+    return hashlib.sha256(page.replace(b"\r", b"")).hexdigest()
 
 
 def as_saved(record: Record) -> Record:

@@ -18,10 +18,10 @@ from reportgen.model.model import Model
 from reportgen.options import READING, Options, in_scope
 from reportgen.results import Record, model_of, upgraded
 from reportgen.schema import Schema
+from reportgen.tables.loading import LARGEST
 from reportgen.tables.names import Names
 from reportgen.tables.reader import Data, read_table
 from reportgen.tables.storage.block import Block, as_arrow, strings_of
-from reportgen.tables.table import LARGEST
 from reportgen.wording import agree, listed, suggestion
 
 
@@ -62,11 +62,11 @@ def project(record: Record, data: Data, reading: Mapping[str, Any], progress: Pr
                 f"which this table lacks. Add or rename {agree(len(absent), 'it', 'them')}."
             )
         columns = Names(table.names).places(model.recipe.inputs)
-        label = table.names.index(schema.label) if schema.label in table.names else None
+        label = [table.names.index(name) for name in schema.labels if name in table.names]
         yield from table.each("Scoring", partial(_project, model, columns, label))
 
 
-def _project(model: Model, columns: Ints, label: int | None, block: Block) -> Projected:
+def _project(model: Model, columns: Ints, label: list[int], block: Block) -> Projected:
     read = block.columns(columns).clip(-LARGEST, LARGEST)
     values, refused = model.recipe.attempt(read)
     scored, missing = model.score(values), np.isnan(values)
@@ -80,7 +80,7 @@ def _project(model: Model, columns: Ints, label: int | None, block: Block) -> Pr
         causes[row] = found[0].variable if found else ""
     for row in np.flatnonzero(refused >= 0).tolist():
         causes[row] = model.recipe.inputs[refused[row]]
-    lines = {"row": block.numbers, "label": [""] * len(block) if label is None else block.text(label).all()}
+    lines = {"row": block.numbers, "label": block.labels(label)}
     lines |= dict(zip(model.pca.names(model.pca.components), scored.scores.T, strict=True))
     lines |= {"t2": scored.t2, "q": scored.q, "outlier": beyond | (refused >= 0), "filled": missing.sum(axis=1)}
     return Projected(lines | {"cause": causes}, enough | (refused >= 0), missing.sum(axis=0))

@@ -35,13 +35,17 @@ def verify(record: Record, data: Data, given: Mapping[str, Any]) -> list[str]:
     earlier = Schema.of_record(saved), Decisions(model_of(saved), pca["gaps_allowed"], pca["kept"], shown)
     with analysed(data, options, no_progress, "summaries", earlier) as analysis:
         fresh = analysis.results.plus([summarise_columns(analysis), correlate(analysis)])
-    return list(_differences(saved, as_saved(fresh.entries())))
+    now = as_saved(fresh.entries())
+    ours, theirs = now["source"]["sha256"], saved["source"]["sha256"]
+    if ours == theirs:
+        return list(_differences(saved, now))
+    hashes = f"its SHA-256 hash starts {ours[:12]}, and the report's {theirs[:12]}."
+    if found := [*_other_columns(saved, now), *_differences(saved, now)]:
+        return [f"The data is not the report's source: {hashes}", *found]
+    return [f"Only the bytes differ, as after a change of line ends. The results are the same, but {hashes}"]
 
 
 def _differences(saved: Record, fresh: Record) -> Iterator[str]:
-    if saved["source"]["sha256"] != fresh["source"]["sha256"]:
-        hashes = (each["source"]["sha256"][:12] for each in (fresh, saved))
-        yield "The data is not the report's source: its SHA-256 hash starts {}, and the report's {}.".format(*hashes)
     counts = {"rows read": ("source", "rows"), "rows used": ("pca", "rows_used"), "components kept": ("pca", "kept")}
     for what, (part, key) in counts.items():
         if saved[part][key] != fresh[part][key]:
@@ -73,11 +77,15 @@ def _differences(saved: Record, fresh: Record) -> Iterator[str]:
         yield f"The separation of the groups differs for {listed(regrouped)}."
 
 
-def _columns(saved: list[dict[str, Any]], fresh: list[dict[str, Any]]) -> Iterator[str]:
-    before, now = ({column["name"]: column for column in each} for each in (saved, fresh))
-    for names, what in ((before.keys() - now.keys(), "gone"), (now.keys() - before.keys(), "new")):
+def _other_columns(saved: Record, fresh: Record) -> Iterator[str]:
+    before, now = ({column["name"] for column in each["columns"]} for each in (saved, fresh))
+    for names, what in ((before - now, "gone"), (now - before, "new")):
         if names:
             yield f"Columns that are {what}: {listed(map(repr, sorted(names)))}."
+
+
+def _columns(saved: list[dict[str, Any]], fresh: list[dict[str, Any]]) -> Iterator[str]:
+    before, now = ({column["name"]: column for column in each} for each in (saved, fresh))
     both = {name: (each, now[name]) for name, each in before.items() if name in now and each["mean"] is not None}
     changed = [
         repr(name) for name, (a, b) in both.items() if a["count"] != b["count"] or _gap(a["mean"], b["mean"]) > 1e-11

@@ -1,9 +1,6 @@
 """The command line: it parses, calls the API and prints. Heavy imports wait until a command needs them."""
 
-import gc
 import os
-import signal
-import sys
 from typing import Any
 
 import click
@@ -30,6 +27,13 @@ class _Commands(click.Group):
         except ReportgenError as error:
             complain(error)
             ctx.exit(2 if isinstance(error, OptionError) else 1)
+        except BrokenPipeError:
+            raise  # click ends quietly, as `| head` expects
+        except OSError as error:
+            complain(f"{error.filename or 'The output'}: {error.strerror or error}. Check the path and the free space.")
+            # What could not be written would fail again as Python exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+            ctx.exit(1)
         except MemoryError:
             complain("This machine has too little memory for the table. Use fewer columns, or --top-variance.")
             ctx.exit(1)
@@ -46,16 +50,3 @@ def cli() -> None:
 
     `reportgen DATA` is short for `reportgen build DATA`; see `reportgen build --help` for its options.
     """
-
-
-def main() -> None:
-    # Idle BLAS threads would otherwise spin on the core that the renderer needs.
-    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
-    # Imports make many objects and no garbage; collecting during them is a tenth of a small report's time.
-    gc.set_threshold(1_000_000)
-    # As an exception, so that temporary files are removed.
-    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
-    try:
-        cli(prog_name="reportgen")
-    finally:
-        gc.freeze()

@@ -32,25 +32,30 @@ def extract(report: Path, tables: Path | None, force: bool) -> None:
 
 @click.command(short_help="Check a report against its data.")
 @click.argument("report", type=flags.PATH)
-@click.argument("data", nargs=-1, required=True, type=flags.PATH)
+@flags.data
 @flags.about(ROWS)
 def verify(report: Path, data: tuple[Path, ...], **options: Any) -> None:
     """Check the hash of DATA, repeat the analysis of REPORT, and say what differs.
 
     The options are for what a report does not hold: the place of its metadata, and withheld row choices.
     """
+    from reportgen.archive.packing import is_sealed
+
     saved = reportgen.load(report)
     with progress(quiet=False) as update:
         update("Verifying", 0)
         found = saved.verify(data, **flags.given(options))
     if found:
         raise ReportgenError("\n  ".join([f"{report} does not match {', '.join(map(str, data))}.", *found]))
-    say(f"{report} is verified: the hash matches, and the analysis gives the same results.")
+    if is_sealed(saved.html):
+        say(f"{report} is verified: the hash matches, and the analysis gives the same results.")
+    else:
+        say(f"The record in {report} is verified. The page has no checksum, so its visible text was not checked.")
 
 
 @click.command(short_help="Score rows with a report's model.")
 @click.argument("report", type=flags.PATH)
-@click.argument("data", nargs=-1, required=True, type=flags.PATH)
+@flags.data
 @click.option("-o", "--output", type=flags.PATH, metavar="FILE", help="The CSV file. The default is standard output.")
 @flags.force
 @flags.about(READING)
@@ -68,7 +73,7 @@ def project(
         files.check_target(output, [report, *data], lambda start: start.startswith(b"row,label,PC1,"), force)
     rows = scored = flagged = filled = 0
     gaps = np.zeros(len(record["pca"]["variables"]), np.int64)
-    with progress(quiet) as update, files.atomic(output) if output else nullcontext(sys.stdout.buffer) as stream:
+    with progress(quiet) as update, files.csv_file(output) if output else nullcontext(sys.stdout.buffer) as stream:
         for part in projection.project(record, data, flags.given(reading), update):
             stream.write(part.csv(with_header=not rows))
             rows += len(part.scored)
@@ -76,6 +81,7 @@ def project(
             flagged += part.columns["outlier"].sum()
             filled += (part.columns["filled"][part.scored] > 0).sum()
             gaps += part.gaps
+        stream.flush()
     if not quiet:
         say(f"Scored {counted(scored, 'row')}: {flagged:,} outside the limits, {filled:,} with filled gaps.")
         if scored < rows:

@@ -1,5 +1,7 @@
 """The options that commands share, as flags."""
 
+import glob
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -14,6 +16,17 @@ F = TypeVar("F", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path, readable=False)
 force = click.option("--force", is_flag=True, help="Replace a file that reportgen did not make.")
 quiet = click.option("-q", "--quiet", is_flag=True, help="Print nothing but errors.")
+
+
+def _expanded(context: click.Context, parameter: click.Parameter, paths: tuple[Path, ...]) -> tuple[Path, ...]:
+    """Windows' shells leave `*.csv` to the program."""
+    if sys.platform != "win32":
+        return paths
+    found = (sorted(glob.glob(str(path))) if not path.exists() else [] for path in paths)  # noqa: PTH207
+    return tuple(Path(each) for path, matches in zip(paths, found, strict=True) for each in matches or [str(path)])
+
+
+data = click.argument("data", nargs=-1, required=True, type=PATH, callback=_expanded)
 
 
 def _flag_for(name: str) -> Callable[[F], F]:

@@ -42,7 +42,7 @@ def progress(quiet: bool) -> Iterator[Callable[[str, float], None]]:
                 done.wait(0.2)
 
     painter = threading.Thread(target=show, daemon=True)
-    if not quiet and sys.stderr.isatty():
+    if not quiet and sys.stderr and sys.stderr.isatty():
         painter.start()
     try:
         yield lambda stage, share: state.update(description=stage, completed=share)

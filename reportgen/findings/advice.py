@@ -1,15 +1,14 @@
 """Formulas and options that a reader can act on."""
 
-import shlex
 from collections.abc import Callable, Iterable
 
 from reportgen.findings.naming import variable_name
 from reportgen.results import Redundant, Results, Suggestions
-from reportgen.wording import MINUS, number
+from reportgen.wording import MINUS, number, shell_words
 
 
 def option(flag: str, values: Iterable[str]) -> str:
-    return shlex.join(word for value in values for word in (flag, value))
+    return shell_words(word for value in values for word in (flag, value))
 
 
 def signed_terms(terms: Iterable[tuple[float, str]], write: Callable[[float], str]) -> list[str]:

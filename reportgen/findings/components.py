@@ -82,7 +82,7 @@ def _row_totals(results: Results, depth: Artefact) -> Finding:
         "and not size, use --normalise total --transform '*=log1p'."
     )
     long = results.pca.rows > 50 * len(results.variables)
-    if long and results.schema.label is not None and not results.options.transpose:
+    if long and results.schema.labels and not results.options.transpose:
         text += " If the columns are samples, add --transpose."
     return Finding("row totals", text, "variables", 96)
 

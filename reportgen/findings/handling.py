@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from reportgen.findings.advice import option
 from reportgen.findings.naming import brief, row_name, row_total, transform_name
 from reportgen.results import LOW_VARIANCE, Changes, Groups, Results, Rows, Statements, Supplementary
-from reportgen.schema import MIXED, UNUSED
-from reportgen.wording import agree, counted, exact, listed, number, percent, shortened
+from reportgen.schema import MIXED, UNUSED, Reading
+from reportgen.wording import MINUS, agree, counted, exact, listed, number, percent, shortened
 
 _DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces", "  ": "spaces"}
 _ENCODINGS = {"cp1252": "Windows-1252", "iso8859-1": "Latin-1"}
@@ -15,12 +16,23 @@ _CENSORED = {
     "limit": "read as the limit",
     "missing": "read as missing",
 }
-_SKIPPED = {"title": "above the table", "units": "of units", "note": "of notes", "totals": "of totals"}
+_SKIPPED = {
+    "title": "above the table",
+    "units": "of units",
+    "subheader": "of years or codes under the header",
+    "heading": "of headings among the rows",
+    "header": "repeating the header",
+    "note": "of notes",
+    "totals": "of totals",
+}
+
+
+_MINOR = ("title", "header", "note")
 
 
 def handling(results: Results) -> list[str]:
     """Everything that could change the answer."""
-    return [*_rows(results), *_cells(results), *_columns(results), *_gaps(results)]
+    return [*_shape(results), *_rows(results), *_cells(results), *_codes(results), *_columns(results), *_gaps(results)]
 
 
 def account(results: Results) -> Iterator[str]:
@@ -30,17 +42,36 @@ def account(results: Results) -> Iterator[str]:
     variables = counted(len(results.variables), "variable")
     yield f"{results.source.name}: used {of_all}{counted(total, 'row')} and {variables}."
     group = schema.groupings[0].name if results[Groups].shown else "none"
-    yield f"  Label: {brief(schema.label or 'none')}. Group: {brief(group)}."
+    yield f"  Label: {listed(map(brief, schema.labels)) or 'none'}. Group: {brief(group)}."
     unused = [name for name, role in schema.roles.items() if role == UNUSED and name not in results.solution.set_aside]
     if unused:
         yield f"  Left out: {listed((f'{brief(x)} ({schema.reasons[x]})' for x in unused[:6]), 5, len(unused))}."
-    yield from (f"  {sentence}" for sentence in results[Statements].handling)
+    yield from (f"  {sentence}" for sentence in [*_tidying(schema.reading), *results[Statements].handling])
     yield f"  The page holds {counted(len(results[Rows].kept), 'row') if Rows in results else 'no rows'}."
+
+
+def _shape(results: Results) -> Iterator[str]:
+    how = results.schema.reading
+    if how.tables > 1:
+        yield f"The file holds {how.tables} tables, and this is number {how.table}. Choose another with --table."
+    if hidden := listed(
+        counted(count, what) for count, what in zip(how.hidden, ("row", "column"), strict=True) if count
+    ):
+        yield f"The sheet hides {hidden}; hidden cells were read like the rest."
+    if pivot := how.pivot:
+        yield (
+            f"Pivoted {counted(pivot.lines, 'line')}: {brief(pivot.names)} names the variables, "
+            f"{brief(pivot.values)} holds their values, and each row is one {listed(map(brief, pivot.keys))}."
+        )
+        if pivot.left_out:
+            yield f"Left out in pivoting: {listed(map(brief, pivot.left_out))}."
+    if results[Changes].genes_in_rows:
+        yield "This looks like counts with a row for each gene. To compare the samples, add --transpose."
 
 
 def _rows(results: Results) -> Iterator[str]:
     changes, sheet = results[Changes], Path(results.options.metadata or "").name
-    for kind in ("units", "totals"):
+    for kind in ("units", "subheader", "heading", "totals"):
         if count := results.schema.reading.count(kind):
             yield f"Skipped {counted(count, 'line')} {_SKIPPED[kind]}."
     totals, dropped = changes.rows["totals"], changes.rows["dropped"]
@@ -49,7 +80,12 @@ def _rows(results: Results) -> Iterator[str]:
         yield f"Left out {counted(count, 'row')} that only {agree(count, 'sums', 'sum')} up others{which or ''}."
     if results.options.where:
         what = listed(changes.conditions) or "a condition"
-        yield f"Kept the {results.solution.rows:,} of {results.source.rows:,} rows that meet {what}."
+        if results.schema.reading.pivot:
+            yield f"Kept only the lines that meet {what}."
+        else:
+            yield f"Kept the {changes.meeting:,} of {results.source.rows:,} rows that meet {what}."
+    if kept := changes.rows["kept"].count:
+        yield f"Kept the {counted(kept, 'row')} that --keep-row names."
     if changes.unmatched:
         yield f"No row has {listed(map(repr, changes.unmatched))}, which --where names."
     if dropped.count:
@@ -61,8 +97,14 @@ def _rows(results: Results) -> Iterator[str]:
             yield f"{counted(count, 'row')} {what}{which and ': '}{which}."
 
 
+def _analysed(results: Results) -> set[str]:
+    """The columns whose cells became numbers of the report."""
+    pivot = results.schema.reading.pivot
+    return {*results.variables, *results[Supplementary].names, *([pivot.values] if pivot else [])}
+
+
 def _cells(results: Results) -> Iterator[str]:
-    changes, options, analysed = results[Changes], results.options, {*results.variables, *results[Supplementary].names}
+    changes, options, analysed = results[Changes], results.options, _analysed(results)
 
     def described(kind: str) -> tuple[int, str]:
         ours, places = {name: each for name, each in changes.cells[kind].items() if name in analysed}, []
@@ -80,6 +122,30 @@ def _cells(results: Results) -> Iterator[str]:
     for grouping in results.schema.groupings:
         if slips := listed((f"“{brief(slip)}” as “{brief(level)}”" for slip, level in grouping.slips.items()), 3):
             yield f"In {brief(grouping.name)}, read {slips}."
+    spellings = {name: each for name, each in (results.schema.spellings or {}).items() if name in analysed}
+    if dropped := {name: each["suffixes"] for name, each in spellings.items() if each["suffixes"]}:
+        suffixes = listed((f"“{brief(suffix)}”" for suffix in sorted(set().union(*dropped.values()))), 4)
+        yield f"Read the numbers without the {suffixes} after them in {listed(map(brief, dropped), 3)}."
+    scales: dict[str, list[str]] = {}
+    for name, each in spellings.items():
+        if each["words"]:
+            scales.setdefault(_scale(each["words"]), []).append(brief(name))
+    yield from (f"Read the answers in {listed(names, 3)} {scale}." for scale, names in scales.items())
+    if own := [brief(name) for name, each in spellings.items() if each["decimal"]]:
+        yield f"Read {listed(own, 3)} with the other decimal mark, as {agree(len(own), 'its', 'their')} cells show."
+
+
+def _scale(words: dict[str, float | None]) -> str:
+    coded = {answer: code for answer, code in words.items() if code is not None}
+    low, high = (end(coded, key=coded.__getitem__) for end in (min, max))
+    gaps = listed((f"“{answer}”" for answer in words if answer not in coded), 3)
+    return f"as codes from {coded[low]:g} (“{low}”) to {coded[high]:g} (“{high}”)" + (
+        gaps and f", and {gaps} as missing"
+    )
+
+
+def _codes(results: Results) -> Iterator[str]:
+    changes, options, analysed = results[Changes], results.options, _analysed(results)
     for text in options.na:
         if "," in text and text not in results.schema.reading.missing_codes and not changes.codes:
             yield f"No cell is “{brief(text)}”. For several codes, repeat --na."
@@ -88,6 +154,13 @@ def _cells(results: Results) -> Iterator[str]:
         count = sum(sum(each.values()) for each in coded.values())
         undo = "" if options.na else " If it is a real value, use --na none."
         yield f"Read {codes} as missing in {counted(count, 'cell')} of {listed(map(brief, coded), 3)}.{undo}"
+    if doubted := {name: codes for name, codes in changes.doubted.items() if name in analysed}:
+        values = [exact(code).replace(",", "").replace(MINUS, "-") for code in sorted(set().union(*doubted.values()))]
+        fix = option("--na", values[:4]) or "--na"
+        yield (
+            f"Kept {listed(values, 4) or 'a value'} in {listed(map(brief, doubted), 3)}, which could be real. "
+            f"If {agree(len(values) or 1, 'it means', 'they mean')} missing, add {fix}."
+        )
 
 
 def _columns(results: Results) -> Iterator[str]:
@@ -152,22 +225,35 @@ def reading(results: Results) -> list[str]:
         said = [f"Read as {'a ' * (how.format == 'DataFrame')}{how.format}."]
     if how.header is False:
         said.append("It has no header, so the first line is data.")
-    for kind, words in _SKIPPED.items():
-        lines = [each.line for each in how.skipped if each.kind == kind]
-        if lines:
-            where = f" ({agree(len(lines), 'line', 'lines')} {listed(map(str, lines), 4)})" if all(lines) else ""
-            said.append(f"Skipped {counted(len(lines), 'line')} {words}{where}.")
-    if how.blank_lines:
-        said.append(f"Skipped {counted(how.blank_lines, 'blank or comment line')} among the rows.")
-    if how.missing_codes:
-        said.append(f"Read {listed((f'“{code}”' for code in how.missing_codes), 12)} as missing.")
-    if how.renamed:
-        changes = (f"{brief(old) or 'a blank name'} to {brief(new)}" for old, new in how.renamed[:9])
-        said.append(f"Renamed {listed(changes, 8, len(how.renamed))}.")
+    if how.member:
+        said.append(f"The table is {brief(how.member)}, from the zip.")
+    said += [sentence for kind in _SKIPPED if kind not in _MINOR for sentence in _skipped(how, kind)]
+    said += _tidying(how)
     if how.transposed:
         said.append("The table was turned, so that its columns became rows.")
-    if how.not_samples:
-        said.append(f"Left out the columns that hold no sample: {listed(map(brief, how.not_samples))}.")
     if key := results[Changes].joined_on:
         said.append(f"Joined {Path(results.options.metadata or '').name} on its column {brief(key)}.")
     return said
+
+
+def _skipped(how: Reading, kind: str) -> Iterator[str]:
+    if lines := [each.line for each in how.skipped if each.kind == kind]:
+        where = f" ({agree(len(lines), 'line', 'lines')} {listed(map(str, lines), 4)})" if all(lines) else ""
+        yield f"Skipped {counted(len(lines), 'line')} {_SKIPPED[kind]}{where}."
+
+
+def _tidying(how: Reading) -> Iterator[str]:
+    """What is too plain for the summary. The terminal and the Data section have it."""
+    for kind in _MINOR:
+        yield from _skipped(how, kind)
+    if how.blank_lines:
+        yield f"Skipped {counted(how.blank_lines, 'blank or comment line')} among the rows."
+    if how.filled_down:
+        yield f"Filled {counted(how.filled_down, 'cell')} from the merged cell above."
+    if how.missing_codes:
+        yield f"Read {listed((f'“{code}”' for code in how.missing_codes), 12)} as missing."
+    if how.renamed:
+        changes = (f"{brief(old) or 'a blank name'} to {brief(new)}" for old, new in how.renamed[:9])
+        yield f"Renamed {listed(changes, 8, len(how.renamed))}."
+    if how.not_samples:
+        yield f"Left out the columns that hold no sample: {listed(map(brief, how.not_samples))}."

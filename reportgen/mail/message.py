@@ -1,6 +1,7 @@
 """Compose the mail: the findings and two figures in the body, and the report attached."""
 
 import email.policy
+import re
 from collections.abc import Sequence
 from email.errors import HeaderParseError
 from email.headerregistry import Address
@@ -16,6 +17,7 @@ from reportgen.results import Record
 from reportgen.wording import shortened
 
 Envelope = tuple[Sequence[str], str | None, str | None]  # the recipients, the sender and the subject
+_UTF8 = {"charset": "utf-8"}
 _FIGURES = ("biplot", "scree")
 # Seven-bit, so that it passes any server unchanged.
 _POLICY = email.policy.SMTP.clone(cte_type="7bit")
@@ -46,10 +48,11 @@ def compose(content: bytes, name: str, record: Record, envelope: Envelope, score
         body.add_related(
             png, "image", "png", cid=f"<{figure}@reportgen>", filename=f"{figure}.png", disposition="inline"
         )
+    body.set_param("type", "text/html")
     # As bytes, so that no line ending in it is changed on the way.
-    message.add_attachment(content, "text", "html", filename=_one_line(name), params={"charset": "utf-8"})
+    message.add_attachment(content, "text", "html", filename=_one_line(name), params=_UTF8)
     if scores:
-        message.add_attachment(scores.read_bytes(), "text", "csv", filename=_one_line(scores.name))
+        message.add_attachment(scores.read_bytes(), "text", "csv", filename=_one_line(scores.name), params=_UTF8)
     return message
 
 
@@ -64,7 +67,10 @@ def _addresses(option: str, given: Sequence[str]) -> list[Address]:
         try:
             if _one_line(text) != " ".join(text.split()) or "\n" in text or "\r" in text:
                 raise ValueError(text)
-            found += [Address(name, addr_spec=address) for name, address in getaddresses([text.replace(";", ",")])]
+            # Python 3.13 takes a list with an empty item for a malformed one.
+            for name, address in getaddresses([re.sub(r"[;,][\s;,]*[;,]|;", ",", text).strip(", ")]):
+                user, _, domain = address.rpartition("@")
+                found.append(Address(name, addr_spec=f"{user}@{domain.encode('idna').decode()}"))
         except (ValueError, IndexError, HeaderParseError):
             raise OptionError(f"{option} {text!r} is not an address. Write name@example.org.") from None
     if not found or not all(address.domain for address in found):

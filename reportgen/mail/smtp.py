@@ -4,6 +4,7 @@ import ipaddress
 import os
 import smtplib
 import ssl
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from email.message import EmailMessage
 from urllib.parse import unquote, urlsplit
@@ -14,6 +15,7 @@ from reportgen.wording import listed
 VARIABLE = "REPORTGEN_SMTP_URL"
 _PORTS = {"smtp": 587, "smtps": 465}
 _TIMEOUT = 60
+_TOO_LARGE = 552
 _FORM = "smtp://USER:PASSWORD@HOST:587 or smtps://USER:PASSWORD@HOST:465, with special characters percent-encoded"
 
 
@@ -69,6 +71,11 @@ def send(message: EmailMessage) -> None:
     except UnicodeError:
         raise ReportgenError(f"The host, user and password in {VARIABLE} must be ASCII.") from None
     except OSError as error:
+        if getattr(error, "smtp_code", None) == _TOO_LARGE:
+            raise ReportgenError(
+                f"{place} refused the mail as too large ({len(message.as_bytes()) / 1e6:.1f} MB), so nothing was sent. "
+                "Build the report with --static or --no-rows, or send a link to it."
+            ) from None
         reason = str(error).replace(server.password, "***") if server.password else str(error)
         raise ReportgenError(f"Cannot send through {place}: {reason}. Check {VARIABLE}.") from None
     if refused:
@@ -82,7 +89,7 @@ def _deliver(server: Server, message: EmailMessage) -> dict[str, tuple[int, byte
         if server.implicit_tls
         else smtplib.SMTP(server.host, server.port, timeout=_TIMEOUT)
     )
-    with connection:
+    with closing(connection):
         connection.ehlo_or_helo_if_needed()
         if not server.implicit_tls and connection.has_extn("starttls"):
             connection.starttls(context=context)
@@ -93,7 +100,11 @@ def _deliver(server: Server, message: EmailMessage) -> dict[str, tuple[int, byte
             raise ReportgenError(f"{server.host}:{server.port} offers no TLS, so nothing was sent: {fix}.")
         if server.user:
             connection.login(server.user, server.password)
-        return connection.send_message(message)
+        refused = connection.send_message(message)
+        # The server has taken the mail, however it says goodbye.
+        with suppress(OSError):
+            connection.quit()
+        return refused
 
 
 def _refusals(refused: dict[str, tuple[int, bytes]]) -> str:

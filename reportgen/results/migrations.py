@@ -1,7 +1,7 @@
 """An earlier release's record, with the keys that have been added since."""
 
 from reportgen.results.part import Record
-from reportgen.schema import NUMBER, TEXT, UNUSED
+from reportgen.schema import LABEL, NUMBER, TEXT, UNUSED
 
 
 def upgraded(record: Record) -> Record:
@@ -18,7 +18,9 @@ def _with_decisions(record: Record) -> Record:
     ]
     groupings = [{"name": each["column"], "levels": each.get("levels", []), "slips": {}} for each in record["groups"]]
     had_totals = any(" up others" in sentence for sentence in record["handling"])
-    schema = {"types": types, "suffixes": None, "groupings": groupings, "totals": None if had_totals else []}
+    labels = [each["name"] for each in record["columns"] if each["role"] == LABEL]
+    schema = {"types": types, "spellings": None, "labels": labels, "groupings": groupings}
+    schema["totals"] = None if had_totals else []
     width = len(pca["variables"])
     gaps_allowed = 0 if not pca["filled_cells"] else width if record["options"]["missing"] == "impute" else width // 2
     return record | {"schema": schema, "pca": pca | {"gaps_allowed": gaps_allowed}}

@@ -36,12 +36,15 @@ class Changes(Part):
     """Rows count from 1."""
 
     conditions: list[str]
+    meeting: int  # the rows that meet them
     unmatched: list[str]  # values of --where that no row has
-    rows: dict[str, Found]  # those that are "totals", "dropped", "without facts" or "only in the facts"
+    rows: dict[str, Found]  # those that are "totals", "kept", "dropped", "without facts" or "only in the facts"
     cells: dict[str, dict[str, Found]]  # those that are "text" or "censored", by column
     codes: dict[str, dict[float, int]]  # how often each missing code stands in each column
+    doubted: dict[str, dict[float, int]]  # likewise, the values that were kept though they look like codes
     partly_text: list[str]  # the columns that were set aside for that
     joined_on: str | None
+    genes_in_rows: bool
     plain: bool  # any reader of CSV would get the same table
 
     def without_rows(self) -> "Changes":
@@ -49,7 +52,9 @@ class Changes(Part):
             return {key: Found(each.count, []) for key, each in found.items()}
 
         cells = {kind: counts(found) for kind, found in self.cells.items()}
-        return replace(self, conditions=[], unmatched=[], rows=counts(self.rows), cells=cells)
+        # Such a value may be real, and then it is an extreme.
+        doubted = {name: dict[float, int]() for name in self.doubted}
+        return replace(self, conditions=[], unmatched=[], doubted=doubted, rows=counts(self.rows), cells=cells)
 
 
 @functools.cache

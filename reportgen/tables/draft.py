@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
-import numpy as np
 import pyarrow as pa
 
 from reportgen.arrays import Floats, Ints
@@ -24,6 +23,15 @@ class Request:
     saved: Schema | None = None  # to be applied, in place of guessing
     every_row: bool = False  # these are new rows, and one with no readings is news too
 
+    def may_skip(self, kind: str) -> bool:
+        """With a saved schema, only lines of the kinds that its own file had."""
+        return self.saved is None or self.saved.reading.count(kind) > 0
+
+    @property
+    def repeats(self) -> Reading | None:
+        """How this very file was read before, if it is to be read so again."""
+        return self.saved.reading if self.saved and not self.every_row else None
+
     def overriding(self, **options: Any) -> "Request":
         return replace(self, options=replace(self.options, **options))
 
@@ -35,6 +43,9 @@ class Plan:
     numeric: Ints
     text: list[int]
     spelling: Spelling
+    own: dict[int, Spelling] = field(default_factory=dict)  # of the columns that are spelled otherwise
+    careful: bool = False  # look at every cell for evidence of the decimal mark
+    seen_missing: frozenset[str] = frozenset()  # marks that the fast parser should expect
     keep_strays: bool = False  # keep all text found among numbers, not just examples
     keep_blank: bool = False  # a line of separators alone is a row
 
@@ -47,6 +58,8 @@ class Cells:
     values: Floats
     strings: dict[int, pa.Array]
     skipped_lines: int = 0
+    encoding: str | None = None  # if it was not UTF-8
+    decimal: str | None = None  # if their file has its own mark
 
 
 class Piece(Protocol):
@@ -62,25 +75,11 @@ class Draft:
     sample: Callable[[int], Sequence[str]]  # a column's first cells, as text
     reading: Reading
     typed_numbers: frozenset[int] = frozenset()  # columns that the format itself calls numbers
-    typed_categories: frozenset[int] = frozenset()
+    declared: dict[int, str] = field(default_factory=dict)  # types that the file states
     orders: dict[int, list[str]] = field(default_factory=dict)  # of ordered categories
+    missing_codes: dict[int, list[float]] = field(default_factory=dict)  # that the file labels as no answer
     # The same rows cut with more care, for when a cut fell inside a quoted cell.
     recut: Callable[[], Sequence[Piece]] | None = None
-
-
-@dataclass(frozen=True)
-class Reordered:
-    """A part of a file that has the table's columns in another order."""
-
-    part: Piece
-    place: Ints  # the file's column for each of the table's
-
-    def read(self, plan: Plan) -> Iterator[Cells]:
-        back = np.argsort(self.place)
-        own = replace(plan, numeric=np.sort(self.place[plan.numeric]), text=self.place[plan.text].tolist())
-        for cells in self.part.read(own):
-            strings = {int(back[column]): array for column, array in cells.strings.items()}
-            yield replace(cells, parsed=back[cells.parsed], strings=strings)
 
 
 def distinct_names(raw: Sequence[str]) -> tuple[list[str], list[tuple[str, str]]]:

@@ -8,7 +8,9 @@ LINE_BYTES = 32 << 20
 WORKBOOK_BYTES = 1 << 30
 WORKBOOK_CELLS = 100_000_000
 JSON_BYTES = 1 << 30
-CELLS_IN_MEMORY = 250_000_000  # for --transpose and --metadata
+UNZIPPED_BYTES = 16 << 30
+CELLS_IN_MEMORY = 250_000_000  # for --transpose, --metadata and long tables
+SPARSE_CELLS = 5_000_000  # in a sheet or JSON that is nearly all empty
 
 
 def check_columns(count: int) -> None:

@@ -1,4 +1,4 @@
-"""Read a data set from start to end: fetch, open, combine, load, turn and join."""
+"""Read a data set from start to end: fetch, open, combine, load, reshape and join."""
 
 import hashlib
 import os
@@ -9,23 +9,27 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
-import numpy as np
-
 from reportgen.dataset import Progress
-from reportgen.errors import OptionError, ReportgenError
+from reportgen.errors import OptionError, ReportgenError, blaming
 from reportgen.options import WITHHELD, Options, flag
-from reportgen.schema import Schema
-from reportgen.tables.draft import Draft, Piece, Reordered, Request
+from reportgen.schema import COUNTER, Schema
+from reportgen.tables.draft import Draft, Request
 from reportgen.tables.formats.detection import open_file, with_names
+from reportgen.tables.formats.frame import frame_hash, open_frame
 from reportgen.tables.formats.source import File, Scratch, fetch
-from reportgen.tables.formats.typed import frame_hash, open_frame
+from reportgen.tables.loading import load
 from reportgen.tables.names import Names
+from reportgen.tables.reshape.combine import combined
 from reportgen.tables.reshape.join import joined
-from reportgen.tables.reshape.transpose import kinds_before_turning, transposed
-from reportgen.tables.schema.column_types import chosen_kinds
-from reportgen.tables.schema.roles import choose_label
+from reportgen.tables.reshape.pivot import pivoted
+from reportgen.tables.reshape.select import Selection
+from reportgen.tables.reshape.transpose import transposed, types_before_turning
+from reportgen.tables.schema.column_types import chosen_types
+from reportgen.tables.schema.labels import choose_labels
+from reportgen.tables.schema.meaning import identified
+from reportgen.tables.schema.missing_codes import with_missing_codes
 from reportgen.tables.storage.store import LocalStore, Store
-from reportgen.tables.table import Table, load, with_missing_codes
+from reportgen.tables.table import Table
 from reportgen.wording import listed
 
 if TYPE_CHECKING:
@@ -46,28 +50,6 @@ def paths_of(data: Data) -> list[Path]:
 
 
 @contextmanager
-def blaming(paths: Sequence[Path]) -> Iterator[None]:
-    """Put the file's name before any error that does not have one yet."""
-    name = listed(("standard input" if str(path) == "-" else str(path) for path in paths), 2)
-    try:
-        yield
-    except OptionError:
-        raise
-    except ReportgenError as error:
-        if not paths or hasattr(error, "__notes__"):
-            raise
-        raise _named(name, str(error)) from None
-    except OSError as error:
-        raise _named(name, f"{error.strerror or error}. Check the file's permissions and the free space.") from None
-
-
-def _named(name: str, message: str) -> ReportgenError:
-    error = ReportgenError(f"{name}: {message}")
-    error.add_note(f"While reading {name}.")
-    return error
-
-
-@contextmanager
 def read_table(
     data: Data, options: Options, progress: Progress, saved: Schema | None = None, every_row: bool = False
 ) -> Iterator[tuple[Table, list[File]]]:
@@ -85,7 +67,7 @@ def read_table(
 
         if paths:
             sources, drafts = zip(*(_open(path, request) for path in paths), strict=True)
-            draft = _combined(drafts, paths)
+            draft = combined(drafts, paths, request, local())
         else:
             draft = with_names(open_frame(data), options.names)  # type: ignore[arg-type]
             sources = (File("DataFrame", None, partial(frame_hash, draft)),)
@@ -97,9 +79,12 @@ def read_table(
                 raise ReportgenError("--cluster reads delimited text, Parquet and Feather files. Convert the data.")
             store = stack.enter_context(closing(ClusterStore(options.cluster, progress)))
         if options.transpose:
-            table = transposed(load(draft, request, store, *kinds_before_turning(draft, saved)), local(), saved)
+            table = transposed(load(draft, request, store, types_before_turning(draft, request)), local(), saved)
+            table = identified(table, request)
         else:
-            table = load(draft, request, store, *chosen_kinds(draft, request))
+            table = pivoted(
+                identified(load(draft, request, store, chosen_types(draft, request)), request), request, local()
+            )
         if options.metadata:
             table = _with_metadata(table, Path(options.metadata), request, local(), local())
         yield with_missing_codes(table, request), list(sources)
@@ -115,50 +100,26 @@ def _open(given: Path, request: Request) -> tuple[File, Draft]:
         return source, draft
 
 
-def _combined(drafts: Sequence[Draft], paths: list[Path]) -> Draft:
-    first = drafts[0]
-    if len(drafts) == 1:
-        return first
-    places = []
-    for draft, path in zip(drafts, paths, strict=True):
-        if differing := sorted(set(draft.names) ^ set(first.names)):
-            raise _named(
-                str(path),
-                f"Its columns are not those of {paths[0]}: only one has {listed(map(repr, differing))}. "
-                "Files to --combine need the same columns.",
-            )
-        place = {name: column for column, name in enumerate(draft.names)}
-        places.append(np.array([place[name] for name in first.names]))
-
-    def in_order(parts_of: Sequence[Sequence[Piece]]) -> list[Piece]:
-        return [
-            part if draft.names == first.names else Reordered(part, place)
-            for draft, place, parts in zip(drafts, places, parts_of, strict=True)
-            for part in parts
-        ]
-
-    return replace(
-        first,
-        parts=in_order([draft.parts for draft in drafts]),
-        sample=lambda j: [
-            cell for draft, at in zip(drafts[:20], places, strict=False) for cell in draft.sample(int(at[j]))
-        ],
-        reading=replace(first.reading, skipped=[each for draft in drafts for each in draft.reading.skipped]),
-        recut=lambda: in_order([draft.recut() if draft.recut else draft.parts for draft in drafts]),
-    )
-
-
 def _with_metadata(table: Table, path: Path, request: Request, store: LocalStore, joined_store: LocalStore) -> Table:
-    options, saved = request.options, request.saved
-    named = Names(table.names, table.reading.renamed).any_of([saved.label if saved else options.label])
-    label = min(named) if named else choose_label(table, set(), table.stats.texts, table.stats.rows)
-    if label is None:
+    options, saved, names = request.options, request.saved, Names(table.names, table.reading.renamed)
+    asked = replace(options, label=tuple(each for each in options.label if names.matching(each)), exclude=())
+    stats = table.stats
+    label = (
+        sorted(names.exact(saved.labels))
+        if saved
+        else choose_labels(table, asked, Selection([]), stats.texts, stats.rows)
+    )
+    if not label:
         raise ReportgenError("--metadata is joined on the label, and this table has none. Name it with --label.")
-    own = Options(label=options.label, group=options.group, categorical=options.categorical, na=options.na, header=True)
-    source, draft = _open(path, Request(own, request.scratch))
+    kept = {name: getattr(options, name) for name in ("label", "group", "categorical", "column", "na", "censored")}
+    own = Request(Options(header=True, **kept), request.scratch)
+    source, draft = _open(path, own)
     with blaming([path]):
-        facts = load(draft, Request(own, request.scratch), store, *chosen_kinds(draft, request))
-    return joined(table, label, facts, source.name, joined_store)
+        chosen = chosen_types(draft, replace(own, saved=replace(saved, reading=draft.reading) if saved else None))
+        facts = identified(load(draft, own, store, chosen), replace(own, saved=saved))
+    table = joined(table, label, facts, source.name, joined_store)
+    uncounted = [column for column, kind in table.types.items() if column not in table.stats.texts and kind != COUNTER]
+    return replace(table, stats=replace(table.stats, texts=table.stats.texts | table.facts_of(uncounted)))
 
 
 def combined_hash(sources: Sequence[File]) -> str:

@@ -13,7 +13,7 @@ from statsmodels.stats.outliers_influence import variance_inflation_factor
 from reportgen.model.limits import _residual_quantile
 from reportgen.model.preprocessing.transforms import fit_transform, rounded_box_cox
 from reportgen.results.variables import PairLines, Rotation
-from reportgen.tables.formats import typed
+from reportgen.tables.formats import arrow
 from tests.support import CARS, IRIS, factors, record_of, results_of, with_gaps
 
 TABLES = {
@@ -110,7 +110,7 @@ def test_q_limit_matches_the_beta_law_of_equal_eigenvalues(count, dimensions, ch
 def test_block_size_changes_nothing(share, monkeypatch):
     frame = with_gaps(factors(2600, 5), share).assign(site=lambda table: np.where(table.index % 7, "a", "b"))
     whole = record_of(frame)
-    monkeypatch.setattr(typed, "BLOCK_CELLS", 1000)
+    monkeypatch.setattr(arrow, "BLOCK_CELLS", 1000)
     cut = record_of(frame)
     assert_allclose(cut["pca"]["eigenvectors"], whole["pca"]["eigenvectors"], atol=1e-9)
     assert_allclose(cut["correlation"]["pearson"], whole["correlation"]["pearson"], atol=1e-12)

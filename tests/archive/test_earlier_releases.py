@@ -59,11 +59,11 @@ def refuse(*arguments, **keywords):
 def test_verify_decides_nothing_again(source, fresh, monkeypatch):
     if fresh:
         run(source, "--like", "old.html", "-o", "old.html")
-        monkeypatch.setattr("reportgen.tables.reshape.select.subtotal_rows", refuse)
+        monkeypatch.setattr("reportgen.tables.handover.subtotal_rows", refuse)
     for decision in (
         "tables.handover.infer_schema",
-        "tables.handover.label_of",
-        "tables.schema.column_stats.ColumnStats.missing_codes",
+        "tables.handover.choose_labels",
+        "tables.schema.missing_codes._guess",
         "analysis.pipeline.prepare",
         "analysis.pipeline.suggest",
         "analysis.pipeline.shown_variables",

@@ -109,7 +109,7 @@ def test_a_full_disk_leaves_the_earlier_report():
 def test_a_run_killed_while_it_writes_leaves_the_earlier_report():
     run(IRIS)
     before = Path("iris.html").read_bytes()
-    program = "import os, reportgen.cli; os.fsync = lambda _: os.kill(os.getpid(), 9); reportgen.cli.main()"
+    program = "import os, reportgen.__main__; os.fsync = lambda _: os.kill(os.getpid(), 9); reportgen.__main__.main()"
     assert subprocess.run([sys.executable, "-c", program, IRIS, "--title", "New"], check=False).returncode == -9
     assert Path("iris.html").read_bytes() == before
 

@@ -19,7 +19,6 @@ from reportgen.cli import cli
 from reportgen.options import DECLARED
 from reportgen.page.environment import environment
 from reportgen.tables import limits
-from reportgen.tables.schema.column_stats import MISSING_CODES
 from tests.mail.smtp_server import server
 from tests.support import EXAMPLES, IRIS, ROOT, factors, gene_counts, run, with_gaps
 
@@ -86,11 +85,11 @@ def test_every_public_name_and_key_is_documented():
         assert [name for name in names if not re.search(f"`{name}[`(]", text_of(page))] == []
 
 
-def test_the_stated_codes_and_limits_are_the_real_ones():
+def test_the_stated_limits_are_the_real_ones():
     page = " ".join(text_of("input.md").split())
-    assert ", ".join(map(str, MISSING_CODES)) in page
-    counts = (limits.COLUMNS, limits.CELL_CHARACTERS, limits.WORKBOOK_CELLS, limits.CELLS_IN_MEMORY, LONGEST_SHORT_SIDE)
-    sizes = (limits.LINE_BYTES, limits.WORKBOOK_BYTES, limits.JSON_BYTES)
+    counts = (limits.COLUMNS, limits.CELL_CHARACTERS, limits.WORKBOOK_CELLS, limits.CELLS_IN_MEMORY)
+    counts += (limits.SPARSE_CELLS, LONGEST_SHORT_SIDE)
+    sizes = (limits.LINE_BYTES, limits.WORKBOOK_BYTES, limits.JSON_BYTES, limits.UNZIPPED_BYTES)
     for stated in [*(f"{count:,}" for count in counts), *(f"{size >> 20:,} MB" for size in sizes)]:
         assert f"| {stated} |" in page
 

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import reportgen
-from tests.mail.smtp_server import PASSWORD, parsed, server
+from tests.mail.smtp_server import PASSWORD, Inbox, parsed, server
 from tests.support import IRIS, run
 
 LOGIN = "ann:s3cret%2Fword@"
@@ -87,3 +87,23 @@ def test_a_dead_sensor_is_no_all_clear(report):
     pd.read_csv(IRIS).assign(petal_width=None).to_csv("new.csv", index=False)
     assert "More than half empty: petal_width" in run("project", report, "new.csv", "-o", "scores.csv").stderr
     assert "but 150 had missing values" in reportgen.load(report).email(scores="scores.csv")["Subject"]
+
+
+def test_addresses_as_people_type_them_and_the_types_of_parts(report):
+    message = reportgen.load(report).email(to="a@example.org; Bo <b@bücher.example>;")
+    assert [each.addr_spec for each in message["To"].addresses] == ["a@example.org", "b@xn--bcher-kva.example"]
+    parts = list(parsed(message.as_bytes()).walk())
+    assert [each.get_param("type") for each in parts if each.get_content_subtype() == "related"] == ["text/html"]
+    assert {each.get_content_charset() for each in parts if each.get_content_maintype() == "text"} == {"utf-8"}
+
+
+@pytest.mark.parametrize(
+    ("command", "reply", "words"), [("QUIT", "421 Bye", "Sent to"), ("DATA", "552 Big", "too large")]
+)
+def test_a_servers_last_words(report, monkeypatch, command, reply, words):
+    async def answer(*arguments):
+        return reply
+
+    monkeypatch.setattr(Inbox, f"handle_{command}", answer, raising=False)
+    with server(monkeypatch):
+        assert words in run("email", report, "--send", *ENVELOPE).stderr

@@ -99,7 +99,7 @@ def test_huge_workbooks_are_refused(monkeypatch):
         record_of("far.xlsx")
     monkeypatch.setattr(limits, "WORKBOOK_BYTES", 1 << 20)
     with zipfile.ZipFile("bomb.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("xl/sharedStrings.xml", "0" * (3 << 20))
+        archive.writestr("xl/workbook.xml", "0" * (3 << 20))
     with pytest.raises(ReportgenError, match="unpacks to 3 MB"):
         record_of("bomb.xlsx")
 

@@ -64,7 +64,8 @@ def test_two_header_rows_make_one_name():
     assert read_lines("Made by,Ann,,", "a,a,b,c", "cm,kg,cm,cm", body)["pca"]["variables"] == ["a", "a_2", "b", "c"]
 
 
-def test_a_second_table_below_is_refused():
+def test_a_second_table_is_refused_in_a_file_too_long_to_search(monkeypatch):
+    monkeypatch.setattr("reportgen.tables.formats.delimited._SEARCHED_BYTES", 100)
     with pytest.raises(ReportgenError, match="row 16 looks like the header of a second table"):
         read_lines(PLAIN[:15].to_csv(index=False), PLAIN[15:].add_prefix("other ").to_csv(index=False))
 
@@ -72,7 +73,7 @@ def test_a_second_table_below_is_refused():
 def test_an_index_with_gaps_and_parts_of_dates_are_no_measurements():
     PLAIN.assign(Month=np.arange(30) % 12 + 1, day=np.arange(30) % 7 + 1).sample(25, random_state=0).to_csv("t.csv")
     assert record_of("t.csv")["pca"]["variables"] == list(PLAIN)
-    assert roles(read(PLAIN.assign(day=np.arange(30) % 7 + 1)))["day"] == "active"
+    assert roles(read(PLAIN.assign(day=np.arange(30) * 3 % 7 + 1)))["day"] == "active"
 
 
 def test_a_unit_in_every_cell_is_read_but_doses_stay_groups():

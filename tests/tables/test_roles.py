@@ -73,7 +73,7 @@ def test_slips_of_spelling_are_one_level_but_genotypes_are_not():
     )
     ours = record_of(frame)
     assert [each["counts"] for each in ours["groups"]] == [[15, 15], [24, 3, 3]]
-    assert "read “north” as “North”" in said(ours)
+    assert "read “North.” as “North” and “north” as “North”" in said(ours)
 
 
 def test_ordered_categories_keep_their_order():

@@ -11,7 +11,7 @@ import numpy as np
 from reportgen.analysis.context import Analysis
 from reportgen.analysis.rows.groups import LevelSums, Pooling, most_different, shown_groups
 from reportgen.analysis.variables.straightening import lowest, skew_remedies
-from reportgen.arrays import Floats, Ints
+from reportgen.arrays import Floats, Ints, as_written
 from reportgen.dataset import Batch
 from reportgen.model.components import SHOWN_COMPONENTS, mapped
 from reportgen.model.model import Model
@@ -98,6 +98,7 @@ def _page(analysis: Analysis, page: KeptRows, outliers: KeptRows) -> Rows:
     recipe, pca = analysis.prepared.recipe.keeping(analysis.results.shown), analysis.results.pca
     names = recipe.variables + analysis.data.supplementary[:MOST_SUPPLEMENTARY]
     read = np.hstack([page.read[:, recipe.keep], page.supplementary[:, :MOST_SUPPLEMENTARY]])
+    read = np.column_stack(list(map(as_written, read.T)))
     sample, deviation = mapped(analysis.fit.scores[:, : pca.components]), mapped(pca.deviations)
     return Rows(page, names, read, recipe.apply(page.read, page.numbers), sample, deviation)
 

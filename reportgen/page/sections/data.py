@@ -80,12 +80,12 @@ def _rows(results: Results) -> Context:
     page, decimals, grouping = rows.kept, list(map(_decimals, rows.read.T)), schema.groupings[:1]
     lines: list[list[Entry]] = []
     for row, used in enumerate(page.used[:ROWS_AT_A_TIME]):
-        words = [page.labels[row]] * bool(schema.label) + [[*each.levels, ""][page.levels[row]] for each in grouping]
+        words = [page.labels[row]] * bool(schema.labels) + [[*each.levels, ""][page.levels[row]] for each in grouping]
         values = map(Number, map(exact, rows.read[row].tolist(), decimals))
         lines.append([f"{page.numbers[row]}{'' if used else ' (dropped)'}", *words, *values])
-    head = ["Row", *filter(None, [schema.label]), *(each.name for each in grouping), *rows.names]
+    head = ["Row", *filter(None, [" and ".join(schema.labels)]), *(each.name for each in grouping), *rows.names]
     groups = [group.name for group in results[Groups].shown] if grouping else None
-    cells = {"decimals": decimals, "places": places_as_read(results), "labelled": bool(schema.label), "groups": groups}
+    cells = {"decimals": decimals, "places": places_as_read(results), "labelled": bool(schema.labels), "groups": groups}
     return {"rows": Grid("rows", "The rows", head, lines), "cells": cells | {"atATime": ROWS_AT_A_TIME}}
 
 

@@ -23,7 +23,7 @@ def view(results: Results) -> Context:
 
 
 def _worst(results: Results, found: Outliers, rows: KeptRows) -> Grid:
-    count, label = min(found.count, _LISTED) or len(rows), ["Label"] if results.schema.label else []
+    count, label = min(found.count, _LISTED) or len(rows), ["Label"] if results.schema.labels else []
     lines: list[list[Entry]] = []
     for row, (t2, q) in enumerate(zip(rows.t2[:count], rows.q, strict=False)):
         distances = Number(fixed(t2, 1), t2), Number(fixed(q, 1) if results.options.scale else number(q), q)

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -17,10 +17,12 @@ from reportgen.errors import ReportgenError
 from reportgen.tables import limits
 from reportgen.tables.draft import Cells, Plan
 from reportgen.tables.formats.dialect import encoding_of, plain_delimiters, separator, split_rows
+from reportgen.tables.schema.cells import PADDED
 from reportgen.tables.storage.block import as_numpy
 from reportgen.wording import counted
 
 _CACHED_BYTES, _NARROW = 1 << 20, 250
+_PROBED_ROWS = 8
 LINE_END = re.compile(rb"\r\n|\r|\n")
 
 
@@ -29,11 +31,11 @@ class BadQuoteError(ReportgenError):
 
 
 def matrix_of(table: pa.Table) -> Floats:
-    """A table of float64 columns as one matrix, with NaN for nulls."""
+    """A table of numbers as one matrix, with NaN for nulls."""
     if not table.num_columns or not table.num_rows:
         return np.empty((table.num_rows, table.num_columns))
     tensors = [np.asarray(batch.to_tensor(null_to_nan=True, row_major=False)) for batch in table.to_batches()]
-    return tensors[0] if len(tensors) == 1 else np.concatenate(tensors)
+    return np.asarray(tensors[0] if len(tensors) == 1 else np.concatenate(tensors), np.float64)
 
 
 @dataclass(frozen=True)
@@ -45,15 +47,17 @@ class Chunk:
     padded_quotes: bool  # a space before an opening quote, which Arrow takes for text
     start: int
     stop: int
+    skip: frozenset[int] = frozenset()  # its lines that are no rows, from 0
+    alone: bool = True  # no other table stands beside it
 
     def read(self, plan: Plan) -> Iterator[Cells]:
         with self.path.open("rb") as file:
             file.seek(self.start)
             raw = file.read(self.stop - self.start)
-        if not raw.isascii():
-            raw = raw.decode(encoding_of(raw)).encode()
-        cells = None
-        if not self.padded_quotes:
+        cells, encoding = None, encoding_of(raw) if not raw.isascii() else "utf_8"
+        if encoding != "utf_8":
+            raw = raw.decode(encoding).encode()
+        if self.alone and not self.padded_quotes and not self.skip:
             spaced = separator(self.delimiter) != self.delimiter
             cells = self._parse(plain_delimiters(raw.decode(), self.delimiter).encode() if spaced else raw, plan, None)
         if cells is None:
@@ -61,7 +65,7 @@ class Chunk:
             cells = self._parse(tidy, plan, skipped)
         if cells is None:
             raise ReportgenError(f"The lines from {self._line(0):,} on cannot be read as a table. Check --delimiter.")
-        yield cells
+        yield cells if encoding == "utf_8" else replace(cells, encoding=encoding)
 
     def _parse(self, raw: bytes, plan: Plan, skipped: int | None) -> Cells | None:
         """The cells, or None if the lines must be tidied first. `skipped` is None until they have been."""
@@ -70,7 +74,10 @@ class Chunk:
         raw = raw if raw.endswith((b"\n", b"\r")) else raw + b"\n"
         # Blocks that fit the processor's cache parse faster, but only a single one lets quoted line breaks through.
         block = _CACHED_BYTES if skipped is None and self.fields <= _NARROW else len(raw) + 1
-        for parsed in [none] if plan.spelling.careful else [plan.numeric, none]:
+        attempts = [none, np.setdiff1d(plan.numeric, list(plan.own)) if plan.own else plan.numeric]
+        padding_unseen = True
+        while attempts:
+            parsed = attempts.pop()
             try:
                 table = self._arrow(raw, plan, parsed, block)
             except pa.ArrowInvalid as error:
@@ -78,6 +85,11 @@ class Chunk:
                     continue
                 return None
             values = matrix_of(table.select(range(len(parsed)))).reshape(table.num_rows, len(parsed))
+            whole = ~(values[:_PROBED_ROWS] % 1 > 0).any(axis=0)
+            if padding_unseen and whole.any() and self._has_padding(raw):
+                # Arrow reads 007 as 7, so the columns that could hold it go through as text.
+                attempts, padding_unseen = [parsed[~whole]], False
+                continue
             strings = {
                 int(name) - self.columns.start: table[name].combine_chunks()
                 for name in table.schema.names[len(parsed) :]
@@ -87,11 +99,18 @@ class Chunk:
             return Cells(parsed, values, strings, skipped or 0)
         return None
 
+    def _has_padding(self, raw: bytes) -> bool:
+        edge = rf'[\x{ord(separator(self.delimiter)):02x}"\r\n]'
+        buffers = [None, pa.py_buffer(np.array([0, len(raw)], np.int64)), pa.py_buffer(raw)]
+        text = pa.Array.from_buffers(pa.large_binary(), 1, buffers)
+        return bool(pc.match_substring_regex(text, f"(?:^|{edge})(?:{PADDED}){edge}")[0].as_py())
+
     def _arrow(self, raw: bytes, plan: Plan, parsed: Ints, block: int) -> pa.Table:
         first = self.columns.start
-        spelled = [] if len(parsed) else plan.numeric.tolist()
+        spelled = np.setdiff1d(plan.numeric, parsed).tolist()
         margins = [*range(-first, 0), *range(len(self.columns), self.fields - first)]
-        types = dict.fromkeys(map(str, (parsed + first).tolist()), pa.float64())
+        # Whole numbers tell nothing of the decimal mark, so they can be parsed fast even while that is in doubt.
+        types = dict.fromkeys(map(str, (parsed + first).tolist()), pa.int64() if plan.careful else pa.float64())
         types |= {str(column + first): pa.string() for column in [*spelled, *plan.text, *margins]}
         names = list(map(str, range(self.fields)))
         return pyarrow.csv.read_csv(
@@ -101,7 +120,7 @@ class Chunk:
             pyarrow.csv.ConvertOptions(
                 column_types=types,
                 include_columns=list(types),
-                null_values=["", *plan.spelling.seen_missing],
+                null_values=["", *plan.seen_missing],
                 decimal_point=plan.spelling.decimal,
                 check_utf8=False,
             ),
@@ -130,8 +149,10 @@ class Chunk:
         skipped = line = 0
         try:
             for row in split_rows(text, self.delimiter, strict=self._has_open_quote(text)):
-                line, filled = row.end, row.filled
-                inside = row.cells[self.columns.start : self.columns.stop]
+                line, inside = row.end, row.cells[self.columns.start : self.columns.stop]
+                filled = row.filled if self.alone else [cell for cell in inside if cell.strip()]
+                if row.line in self.skip:
+                    continue
                 short = len(row.cells) < self.columns.stop
                 comment = row.cell(0).startswith("#") and (short or (len(filled) == 1 and " " in filled[0]))
                 if comment or (not filled and (short or not keep_blank)):

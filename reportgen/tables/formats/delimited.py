@@ -15,15 +15,24 @@ from reportgen.schema import Reading, Skipped
 from reportgen.tables import limits
 from reportgen.tables.draft import Draft, Request, distinct_names
 from reportgen.tables.formats.chunk import LINE_END, Chunk
-from reportgen.tables.formats.dialect import encoding_of, find_delimiter, looks_utf16, sample_rows, split_rows
+from reportgen.tables.formats.dialect import (
+    encoding_of,
+    find_delimiter,
+    looks_utf16,
+    sample_rows,
+    separator,
+    split_rows,
+)
 from reportgen.tables.formats.footer import find_footer
 from reportgen.tables.formats.layout import Layout, Row, find_layout
+from reportgen.tables.formats.sections import Section, choose_section, inner_lines, may_have_sections, table_number
 from reportgen.tables.formats.source import Scratch
 from reportgen.tables.schema.cells import Spelling
 
 CHUNK_BYTES = 8 << 20
 _SAMPLE_BYTES = 128 << 10
 _SAMPLE_ROWS = 300
+_SEARCHED_BYTES = 8 << 20  # for several tables; larger files come from programs, which write one
 
 
 def open_delimited(path: Path, request: Request) -> Draft:
@@ -45,6 +54,59 @@ def _open(file: BinaryIO, path: Path, request: Request) -> Draft:
     origin = len(codecs.BOM_UTF8) if file.read(3) == codecs.BOM_UTF8 else 0
     for _ in range(min(options.skip_rows or 0, size)):
         origin = _next_line(file, origin, size)
+    head, text, delimiter, rows = _first_rows(file, origin, size, request, spelling)
+    layout = find_layout(rows, request, spelling)
+    section, number, tables = None, 1, int(not request.repeats or request.repeats.tables > 0)
+    if tables and size <= _SEARCHED_BYTES:
+        head = _read(file, origin, size)
+        below = head[_line_offset(head, layout.start) :].rstrip()
+        if len(layout.skipped) > 2 or may_have_sections(below, rows, separator(delimiter), spelling):
+            rows = sample_rows(head.decode(encoding_of(head)), delimiter, None)
+            section, number, tables = choose_section(rows, request, spelling)
+    table_number(options.table or 1, max(tables, 1))
+    inner: dict[int, str] = {}
+    if section:
+        own = list(map(section.own, section.rows))
+        layout = find_layout(own[:_SAMPLE_ROWS], request, spelling)
+        own = [row for row in own if row.line >= layout.start]
+        size = size if section.rows[-1] is rows[-1] else origin + _line_offset(head, section.rows[-1].end)
+    start = origin + _line_offset(head, layout.start)
+    stop, footer = _without_footer(file, start, size, delimiter, layout, request, section)
+    if section:
+        own = own[: next((at for at, row in enumerate(own) if footer and row.line + 1 == footer[0].line), None)]
+        inner = inner_lines(own, layout.numeric, request, spelling)
+        inner |= {row.line: section.inner[row.line] for row in own if row.line in section.inner}
+
+    lines_skipped = options.skip_rows or 0
+    above = [row for row in rows if tables == 1 and section and row.line < section.rows[0].line and row.filled]
+    found = [*(Skipped("title", row.line + 1) for row in above), *layout.skipped]
+    found += [*(Skipped(kind, line + 1) for line, kind in sorted(inner.items())), *footer]
+    skipped = [Skipped("title", line + 1) for line in range(min(lines_skipped, 1000))]
+    skipped += [Skipped(each.kind, each.line and each.line + lines_skipped) for each in found]
+    cut = {each.line for each in found}
+    body = [row for row in layout.body if row.line + 1 not in cut]
+    names, renamed = _names(layout)
+    padded = bool(re.search(f'{re.escape(delimiter)} +"', text)) and bool(delimiter.strip(" "))
+    spaced = bool(re.search(f" {re.escape(delimiter)}|{re.escape(delimiter)} |^ | \r?$", text, re.MULTILINE))
+    skip, alone = frozenset(line - layout.start for line in inner), not (section and section.columns)
+    chunk = partial(Chunk, path, delimiter, layout.fields, layout.columns, padded, skip=skip, alone=alone)
+    # Each chunk has a cost for every column, so a wide table gets larger ones.
+    step = size if skip else CHUNK_BYTES * (2 if len(names) > 500 else 1)
+    reading = Reading("text", delimiter=delimiter, header=bool(layout.header), padded=spaced, renamed=renamed)
+    return Draft(
+        names=names,
+        parts=[chunk(*span) for span in pairwise(_cuts(file, start, stop, step))],
+        sample=lambda column: [row.cell(column + layout.columns.start) for row in body],
+        reading=replace(reading, skipped=skipped, units=layout.units, table=number, tables=tables),
+        recut=lambda: [chunk(*span) for span in pairwise(_cuts_outside_quotes(path, start, stop, step))],
+    )
+
+
+def _first_rows(
+    file: BinaryIO, origin: int, size: int, request: Request, spelling: Spelling
+) -> tuple[bytes, str, str, list[Row]]:
+    """The start of the file as bytes and as text, its delimiter, and its whole rows."""
+    options = request.options
     # A few more lines after the first bytes, so that even a very wide table shows some rows.
     end = min(origin + _SAMPLE_BYTES, size)
     for _ in range(4):
@@ -54,44 +116,26 @@ def _open(file: BinaryIO, path: Path, request: Request) -> Draft:
     if not text.strip():
         after = f" after the {options.skip_rows} lines that --skip-rows skips" if options.skip_rows else ""
         raise ReportgenError(f"The file is empty{after}. Check that it was saved or exported in full.")
-    delimiter = options.delimiter or find_delimiter(
-        text, spelling, request.saved.reading.delimiter if request.saved else None
-    )
+    before = request.saved.reading.delimiter if request.saved else None
+    delimiter = options.delimiter or find_delimiter(text, spelling, before)
     rows = sample_rows(text, delimiter, _SAMPLE_ROWS)
     if not any(row.filled for row in rows):
         raise limits.long_cell("The first line") if not rows else ReportgenError("It has separators but no values.")
     limits.check_columns(max(len(row.cells) for row in rows))
-    layout = find_layout(rows[:-1] if end < size and len(rows) > 4 else rows, request, spelling)
-    start = origin + _line_offset(head, layout.start)
-    stop, footer = _without_footer(file, start, size, delimiter, layout, request)
+    return head, text, delimiter, rows[:-1] if end < size and len(rows) > 4 else rows
 
-    lines_skipped = options.skip_rows or 0
-    skipped = [Skipped("title", line + 1) for line in range(min(lines_skipped, 1000))]
-    skipped += [Skipped(each.kind, each.line and each.line + lines_skipped) for each in layout.skipped + footer]
-    cut = {each.line for each in footer}
-    body = [row for row in layout.body if row.line + 1 not in cut]
-    width = len(layout.columns)
-    raw_names = layout.header[layout.columns.start : layout.columns.stop] if layout.header else None
-    if raw_names and max(map(len, raw_names)) > limits.CELL_CHARACTERS:
+
+def _names(layout: Layout) -> tuple[list[str], list[tuple[str, str]]]:
+    if not layout.header:
+        return distinct_names([f"V{number}" for number in range(1, len(layout.columns) + 1)])
+    given = layout.header[layout.columns.start : layout.columns.stop]
+    if max(map(len, given)) > limits.CELL_CHARACTERS:
         raise limits.long_cell("The header")
-    names, renamed = distinct_names(raw_names or [f"V{number}" for number in range(1, width + 1)])
-    padded = bool(re.search(f'{re.escape(delimiter)} +"', text)) and bool(delimiter.strip(" "))
-    spaced = bool(re.search(f" {re.escape(delimiter)}|{re.escape(delimiter)} |^ | \r?$", text, re.MULTILINE))
-    chunk = partial(Chunk, path, delimiter, layout.fields, layout.columns, padded)
-    # Each chunk has a cost for every column, so a wide table gets larger ones.
-    step = CHUNK_BYTES * (2 if width > 500 else 1)
-    reading = Reading("text", delimiter=delimiter, header=bool(layout.header), padded=spaced, renamed=renamed)
-    return Draft(
-        names=names,
-        parts=[chunk(*span) for span in pairwise(_cuts(file, start, stop, step))],
-        sample=lambda column: [row.cell(column + layout.columns.start) for row in body],
-        reading=replace(reading, skipped=skipped, units=layout.units),
-        recut=lambda: [chunk(*span) for span in pairwise(_cuts_outside_quotes(path, start, stop, step))],
-    )
+    return distinct_names(given)
 
 
 def _without_footer(
-    file: BinaryIO, start: int, size: int, delimiter: str, layout: Layout, request: Request
+    file: BinaryIO, start: int, size: int, delimiter: str, layout: Layout, request: Request, section: Section | None
 ) -> tuple[int, list[Skipped]]:
     whole = size - start <= _SAMPLE_BYTES
     begin = start if whole else _next_line(file, size - _SAMPLE_BYTES, size)
@@ -102,7 +146,7 @@ def _without_footer(
         rows: list[Row] = list(split_rows(tail.decode(encoding_of(tail)).rstrip("\x1a"), delimiter, strict=True))
     except csv.Error:
         return size, []  # the full parse says what is wrong, with its line
-    footer = find_footer(rows, layout, request, whole)
+    footer = find_footer(list(map(section.own, rows)) if section else rows, layout, request, whole)
     if not footer:
         return size - tail.endswith(b"\x1a"), []
     skipped = [Skipped(kind, layout.start + row.line + 1 if whole else None) for kind, row in footer]

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from reportgen.errors import ReportgenError
 from reportgen.tables.draft import Draft, Request, distinct_names
+from reportgen.tables.formats.arrow import open_arrow
 from reportgen.tables.formats.delimited import open_delimited
-from reportgen.tables.formats.typed import open_arrow, open_statistical
+from reportgen.tables.formats.zipped import is_plain_zip, unzipped
 
 _SIGNATURES = {
     "workbook": rb"PK\x03\x04|\xd0\xcf\x11\xe0",
@@ -36,6 +37,12 @@ def open_file(path: Path, request: Request) -> Draft:
         if re.match(signature, start):
             raise ReportgenError(f"This is {what}, not a table. Export the table as CSV or xlsx.")
     name = next((name for name, signature in _SIGNATURES.items() if re.match(signature, start)), None)
+    if name == "workbook" and (unpacked := unzipped(path, request)):
+        member, path, request = unpacked
+        if is_plain_zip(path):
+            raise ReportgenError(f"The zip holds another zip, {member!r}. Unpack it first.")
+        draft = open_file(path, request)
+        return replace(draft, reading=replace(draft.reading, member=member))
     if name == "workbook":
         from reportgen.tables.formats.workbook import open_workbook
 
@@ -43,7 +50,9 @@ def open_file(path: Path, request: Request) -> Draft:
     if name in ("Parquet", "Feather"):
         return open_arrow(path, name)
     if name is not None:
-        return open_statistical(path, name, request.options.encoding)
+        from reportgen.tables.formats.statistical import open_statistical
+
+        return open_statistical(path, name, request)
     if _JSON.match(start.lstrip(b"\xef\xbb\xbf\xff\xfe").replace(b"\0", b"")):
         from reportgen.tables.formats.json_text import open_json
 

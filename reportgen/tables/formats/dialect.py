@@ -34,7 +34,18 @@ def encoding_of(raw: bytes) -> str:
     names = {name for match in matches for name in match.could_be_from_charset}
     if not names:
         raise ReportgenError("It is not text in UTF-8, UTF-16 or Windows-1252. If it is text, name its --encoding.")
+    # Any bytes are valid Windows-1252, but its languages have their accents among plain letters, not in runs.
+    if "utf_8" not in names and not wide and _in_runs(raw):
+        raise ReportgenError(
+            "Its text is not in UTF-8 or Windows-1252. Name its encoding, as in --encoding cp1251 for Cyrillic, "
+            "gbk for Chinese or shift_jis for Japanese."
+        )
     return "utf_8" if "utf_8" in names else matches[0].encoding
+
+
+def _in_runs(raw: bytes) -> bool:
+    lengths = list(map(len, re.findall(rb"[\x80-\xff]+", raw)))
+    return 2 * sum(length for length in lengths if length >= 4) > sum(lengths)
 
 
 def separator(delimiter: str) -> str:
@@ -60,7 +71,7 @@ def split_rows(text: str, delimiter: str, strict: bool = False) -> Iterator[Row]
         line = reader.line_num
 
 
-def sample_rows(text: str, delimiter: str, most: int) -> list[Row]:
+def sample_rows(text: str, delimiter: str, most: int | None) -> list[Row]:
     """The first rows, up to any that cannot be read. The full parse reports that one."""
     rows: list[Row] = []
     try:
@@ -74,7 +85,9 @@ def find_delimiter(text: str, spelling: Spelling, before: str | None) -> str:
     """The delimiter that gives rows of one width, and the most cells that make sense."""
 
     def merit(delimiter: str) -> float:
-        rows = [row for row in sample_rows(text, delimiter, 150) if row.filled and not row.cell(0).startswith("#")]
+        rows = [row for row in sample_rows(text, delimiter, 150) if row.filled]
+        plain = [row for row in rows if not row.cell(0).startswith(("#", "!"))]
+        rows = plain if len(plain) > 1 else rows
         width = usual_width(rows)
         fitting = [row for row in rows if len(row.cells) == width]
         if width == 1:

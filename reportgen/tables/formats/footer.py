@@ -10,8 +10,8 @@ from reportgen.tables.schema.cells import Spelling, kind_of, read_cell
 from reportgen.tables.schema.totals import STATISTIC_NAME, TOTAL_NAME, sums_up
 
 _NOTE = re.compile(
-    r"#(?!\d)|\*|†|//|```|©|\(?\d+ (?:rows?|records?)\b|(?:sources?|notes?|quelle|n\.b|data from|generated|exported|"
-    r"printed|downloaded|last updated|copyright|end of)\b",
+    r"#(?!\d)|[*†!]|[-=_]{3}|\[?end(?:\b|_)|//|```|©|\(?\d+ (?:rows?|records?)\b|"
+    r"(?:sources?|notes?|quelle|n\.b|data from|generated|exported|printed|downloaded|last updated|copyright|end of)\b",
     re.IGNORECASE,
 )
 _EVIDENCE_COLUMNS = 20
@@ -20,8 +20,7 @@ _PROSE_WORDS = 5  # a row's label is seldom longer
 
 def find_footer(tail: list[Row], layout: Layout, request: Request, whole: bool) -> list[tuple[str, Row]]:
     """`whole` says that `tail` is all of the table's rows."""
-    spelling, saved = Spelling(missing=frozenset(request.options.na)), request.saved
-    by_name = saved is None or saved.reading.count("totals") > 0
+    spelling, by_name = Spelling(missing=frozenset(request.options.na)), request.may_skip("totals")
     footer: list[tuple[str, Row]] = []
     unsure: list[tuple[str, Row]] = []
     for at in reversed(range(len(tail))):

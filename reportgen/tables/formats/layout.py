@@ -9,12 +9,13 @@ from statistics import median
 
 import numpy as np
 
-from reportgen.arrays import Floats
+from reportgen.arrays import Floats, Mask
 from reportgen.schema import Reading, Skipped
 from reportgen.tables.draft import Request
-from reportgen.tables.schema.cells import UNIT, Spelling, kind_of, read_cell
+from reportgen.tables.schema.cells import NO_READING, UNIT, Spelling, kind_of, read_cell
 
 _EVIDENCE_COLUMNS = 200
+_YEARS_APART = 40  # the columns of one table are seldom further
 _LABEL_NAME = re.compile(r"id|name|label|country|region|state|city|sample|gene|species|class|group|date", re.IGNORECASE)
 
 
@@ -56,7 +57,10 @@ def find_layout(all_rows: list[Row], request: Request, spelling: Spelling) -> La
     kinds = [[kind_of(row.cell(column), spelling) for column in probed] for row in rows]
     counts = [row.count("number") for row in kinds]
     typical = median([count for count in counts if count] or [math.inf])
-    dense = [i for i, count in enumerate(counts) if count > typical / 2 and not _is_comment(rows[i])]
+    full = [i for i, count in enumerate(counts) if count > typical / 2]
+    dense = [i for i in full if not _is_comment(rows[i])]
+    if 2 * len(dense) < len(full) and not (dense and dense[0] > full[-len(dense) - 1]):
+        dense = full  # the labels start with #
     # The first such row may be a header of years, so it does not vote.
     voters = [[kinds[i][column] for i in dense[1:] or dense] for column in probed]
     numeric = [column for column in probed if voters[column].count("number") > voters[column].count("text")]
@@ -72,12 +76,17 @@ def find_layout(all_rows: list[Row], request: Request, spelling: Spelling) -> La
     first = at + 1 if at is not None else _first_data_row(rows, counts, dense)
     skipped = [Skipped("title", row.line + 1) for row in rows[: first if at is None else at]]
     units: list[str] = []
+    subheaders = []
     while at is not None and first < len(rows) - 1 and not options.transpose:
-        if _is_comment(rows[first]):
-            skipped.append(Skipped("note", rows[first].line + 1))
-        elif _holds_units(rows[first], kinds[first], numeric, saved.reading if saved else None):
-            skipped.append(Skipped("units", rows[first].line + 1))
-            units += map(rows[first].cell, numeric)
+        row, below = rows[first], [rows[i] for i in dense if i > first]
+        if _is_comment(row) and first not in full:
+            skipped.append(Skipped("note", row.line + 1))
+        elif _holds_units(row, kinds[first], numeric, below, saved.reading if saved else None):
+            skipped.append(Skipped("units", row.line + 1))
+            units += map(row.cell, numeric)
+        elif request.may_skip("subheader") and _describes_columns(row, below, numeric, spelling):
+            skipped.append(Skipped("subheader", row.line + 1))
+            subheaders.append(row)
         else:
             break
         first += 1
@@ -89,6 +98,8 @@ def find_layout(all_rows: list[Row], request: Request, spelling: Spelling) -> La
         if second := _second_header(rows, at, first):
             other, names = second
             skipped = [each for each in skipped if each.line != other.line + 1]
+        for row in subheaders:
+            names = [name if name.strip() else row.cell(column) for column, name in enumerate(names)]
         header = _aligned_header(names, body, fields)
         fields = len(header)
     start = rows[first - 1].end if request.every_row and first else body[0].line if body else rows[-1].end
@@ -113,9 +124,10 @@ def _find_header(
         names = [name for column in numeric if (name := rows[i].cell(column))]
         units = sum(bool(UNIT.fullmatch(name)) for name in names) > len(names) / 2 and i != candidates[0]
         fits = abs(len(rows[i].cells) - width) <= 1
-        # A blank line parts a preamble from the table; within the table's own rows, names come first.
-        gaps = sum(rows[j].line > rows[j - 1].end for j in range(1, i + 1))
-        return fits, not units, not rows[i].cell(0).startswith("# "), len(set(names)), gaps, -i
+        # A blank or lone line parts a preamble from the table; within the table's own rows, names come first.
+        gaps = sum(rows[j].line > rows[j - 1].end or len(rows[j - 1].filled) == 1 for j in range(1, i + 1))
+        worded = "number" not in (kinds[i][column] for column in numeric)
+        return fits, not units, not rows[i].cell(0).startswith(("# ", "!")), len(set(names)), gaps, worded, -i
 
     def named(i: int) -> float:
         return sum(bool(rows[i].cell(column)) for column in numeric) / len(numeric)
@@ -132,26 +144,23 @@ def _find_header(
     best = max(candidates, key=merit, default=None)
     if best is not None and (named(best) > 0.7 or short_by_one(best)) and merit(best)[0]:
         return best
-    if _reads_as_names(rows[dense[0]], [rows[i] for i in dense[1:]], numeric, spelling):
+    if reads_as_names(rows[dense[0]], [rows[i] for i in dense[1:]], numeric, spelling):
         return dense[0]
     return best
 
 
-def _reads_as_names(row: Row, below: list[Row], numeric: list[int], spelling: Spelling) -> bool:
+def reads_as_names(row: Row, below: list[Row], numeric: list[int], spelling: Spelling) -> bool:
     """Whether a first row that holds numbers is a header all the same: years, wavelengths, or some of each."""
     if not below:
         return False
-    top = np.array([read_cell(row.cell(column), spelling).value for column in numeric])
-    rest = np.array([[read_cell(other.cell(column), spelling).value for column in numeric] for other in below[:50]])
+    top, rest = _values([row], numeric, spelling)[0], _values(below, numeric, spelling)
     words = np.array([kind_of(row.cell(column), spelling) == "text" for column in numeric])
-    low, high = np.fmin.reduce(rest), np.fmax.reduce(rest)
-    reach = (high - low) * (1 + 10 / len(rest))
-    whole_above_decimals = (top % 1 == 0) & ((rest % 1 > 0).mean(axis=0) > 0.7)
-    years = (top % 1 == 0) & (top >= 1800) & (top <= 2100) & ~((low >= 1800) & (high <= 2100))
-    outside = (top < low - reach) | (top > high + reach)
+    whole_above_decimals, years, outside = _contrasts(top, rest)
     steps = np.diff(top[~np.isnan(top)])
     in_order = len(steps) > 0 and bool((steps > 0).all() or (steps < 0).all())
     if (words | years | (outside & (whole_above_decimals | in_order))).mean() > 0.5:
+        return True
+    if in_order and len(steps) >= 3 and whole_above_decimals.all():
         return True
     even = len(steps) >= 2 and in_order and np.allclose(steps, steps[0])
     if even and (len(steps) >= 4 or top[0] == 0 or whole_above_decimals.all()) and not _has_even_steps(rest):
@@ -161,6 +170,32 @@ def _reads_as_names(row: Row, below: list[Row], numeric: list[int], spelling: Sp
         return all(other.cell(column) != row.cell(column) for other in below for column in labels if row.cell(column))
     blank_corner = 0 in labels and not row.cell(0) and all(other.cell(0) for other in below)
     return (blank_corner or len(row.cells) == len(below[0].cells) - 1) and (in_order or bool(words.any()))
+
+
+def _values(rows: list[Row], numeric: list[int], spelling: Spelling) -> Floats:
+    return np.array([[read_cell(row.cell(column), spelling).value for column in numeric] for row in rows[:50]])
+
+
+def _contrasts(top: Floats, rest: Floats) -> tuple[Mask, Mask, Mask]:
+    """Where the top cell is whole above decimals, a year above other numbers, and far from them."""
+    low, high = np.fmin.reduce(rest), np.fmax.reduce(rest)
+    whole, reach = top % 1 == 0, (high - low) * (1 + 10 / len(rest))
+    years = whole & (top >= 1800) & (top <= 2100) & ~((low >= 1800) & (high <= 2100))
+    return whole & ((rest % 1 > 0).mean(axis=0) > 0.7), years, (top < low - reach) | (top > high + reach)
+
+
+def _describes_columns(row: Row, below: list[Row], numeric: list[int], spelling: Spelling) -> bool:
+    """Whether a row of numbers under the header holds each column's year, or a code for it."""
+    top = _values([row], numeric, spelling)[0]
+    if len(below) < 3 or len(numeric) < 2 or (top % 1 > 0).any():
+        return False
+    whole_above_decimals, years, outside = _contrasts(top, _values(below, numeric, spelling))
+    if (years & (whole_above_decimals | outside)).mean() > 0.5 and np.ptp(top[years]) <= _YEARS_APART:
+        return True
+    label, others = row.cell(0), [other.cell(0) for other in below]
+    among_dates = label[:1].isalpha() and all(other[:1].isdecimal() for other in others)
+    unlike = among_dates or (label.endswith(":") and not any(other.endswith(":") for other in others))
+    return unlike and bool((whole_above_decimals | outside).mean() > 0.5)
 
 
 def _has_even_steps(rows: Floats) -> bool:
@@ -176,7 +211,7 @@ def _first_data_row(rows: list[Row], counts: list[int], dense: list[int]) -> int
     return dense[0] if dense else 0
 
 
-def _holds_units(row: Row, kinds: list[str], numeric: list[int], before: Reading | None) -> bool:
+def _holds_units(row: Row, kinds: list[str], numeric: list[int], below: list[Row], before: Reading | None) -> bool:
     among = [kinds[column] for column in numeric]
     if "number" in among or "text" not in among:
         return False
@@ -185,6 +220,9 @@ def _holds_units(row: Row, kinds: list[str], numeric: list[int], before: Reading
         return True
     if before and (before.units is not None or not before.count("units")):
         return set(words) <= set(before.units or ())
+    recurring = {other.cell(column) for other in below for column in numeric}
+    if all(word in recurring or NO_READING.fullmatch(word) for word in words):
+        return False
     # "failed, failed, failed" beside a label is a row with no readings.
     labelled = any(kind == "text" for column, kind in enumerate(kinds) if column not in numeric)
     return 2 * len(words) >= len(numeric) and not (labelled and len(set(words)) == 1)

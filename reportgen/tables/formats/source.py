@@ -55,6 +55,8 @@ class Scratch:
 def fetch(given: Path, scratch: Scratch) -> tuple[File, Path]:
     """What identifies the input, and a seekable, unpacked file of its content."""
     if str(given) == STDIN:
+        if sys.stdin is None:
+            raise ReportgenError("It is closed. Pipe a table into the command, or name a file.")
         name, path = "stdin", scratch.copy(sys.stdin.buffer)
     elif given.is_dir():
         raise ReportgenError("This is a folder. Name the files in it, as in folder/*.csv.")

@@ -7,40 +7,55 @@ import zipfile
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from reportgen.errors import ReportgenError
-from reportgen.tables import limits
 from reportgen.tables.draft import Draft, Request
 from reportgen.tables.formats.delimited import open_delimited
+from reportgen.tables.formats.xlsx import check_size, sheet_markup
 from reportgen.tables.schema.cells import Spelling, kind_of
 from reportgen.tables.storage.block import number_text
 from reportgen.wording import suggestion
 
 _LIKE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
-_FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?r="([A-Z]{1,3})(\d+)"[^>]*(?<!/)><(?!/)')
 
 
 def open_workbook(path: Path, request: Request) -> Draft:
     try:
         if zipfile.is_zipfile(path):
-            _check_size(path)
+            check_size(path)
         with path.open("rb") as file:
             book = CalamineWorkbook.from_filelike(file)
         before = request.saved.reading.sheet if request.saved else None
         sheet = _choose_sheet(book, request.options.sheet or (before if before in book.sheet_names else None))
+        merged, hidden = sheet_markup(path, sheet)
+        fills = merged and (not request.repeats or request.repeats.filled_down > 0)
+        cells = book.get_sheet_by_name(sheet, load_merged_cells=fills)
         # With its empty margins, so that line numbers in messages are the sheet's row numbers.
-        rows = book.get_sheet_by_name(sheet, load_merged_cells=False).to_python(skip_empty_area=False)
+        rows = cells.to_python(skip_empty_area=False)
     except (CalamineError, zipfile.BadZipFile) as error:
         raise ReportgenError(
             f"It is not a workbook that can be read ({error}). Save it again as xlsx or CSV, without a password."
         ) from None
     if not rows:
         raise ReportgenError(f"Sheet {sheet!r} is empty. Choose another with --sheet.")
+    filled = _fill_down(rows, cells.merged_cell_ranges or []) if fills else 0
     draft = open_grid(rows, request)
     others = [name for name in book.sheet_names if name != sheet]
-    return replace(draft, reading=replace(draft.reading, format="workbook", sheet=sheet, other_sheets=others))
+    reading = replace(draft.reading, format="workbook", sheet=sheet, other_sheets=others)
+    return replace(draft, reading=replace(reading, filled_down=filled, hidden=hidden))
+
+
+def _fill_down(rows: list[list[Any]], ranges: list[tuple[tuple[int, int], tuple[int, int]]]) -> int:
+    """A cell that is merged over rows of numbers holds for each of them. Returns how many that filled."""
+    filled = 0
+    for (top, column), (bottom, _) in ranges:
+        spanned = [row for row in rows[top : bottom + 1] if any(isinstance(cell, int | float) for cell in row)]
+        for row in spanned[1:] if column < len(rows[0]) else []:
+            row[column], filled = rows[top][column], filled + 1
+    return filled
 
 
 def open_grid(rows: Iterable[Iterable[object]], request: Request) -> Draft:
@@ -53,6 +68,8 @@ def open_grid(rows: Iterable[Iterable[object]], request: Request) -> Draft:
 
 
 def _cell_text(value: object) -> str:
+    if isinstance(value, datetime.timedelta):
+        value = value.total_seconds()
     if isinstance(value, float):
         text = number_text(value)
         # A stored 1.234 is no thousand, whatever the text cells' decimal mark.
@@ -85,43 +102,3 @@ def _choose_sheet(book: CalamineWorkbook, wanted: str | None) -> str:
         return count * sheet.height / max(len(top), 1) * max(sheet.width / 100, 1)
 
     return max(visible, key=numbers_in)
-
-
-def _check_size(path: Path) -> None:
-    with zipfile.ZipFile(path) as archive:
-        members = archive.infolist()
-        size = sum(member.file_size for member in members)
-        if size > limits.WORKBOOK_BYTES:
-            raise ReportgenError(
-                f"It unpacks to {size >> 20:,} MB, past the limit of {limits.WORKBOOK_BYTES >> 20:,} MB. "
-                "Save it as CSV."
-            )
-        # A sheet is loaded as a full grid, so one far-off cell could take all the memory there is.
-        for member in members:
-            if (
-                re.fullmatch(r"xl/worksheets/[^/]+\.xml", member.filename)
-                and _area(archive, member) > limits.WORKBOOK_CELLS
-            ):
-                raise ReportgenError(
-                    f"A sheet spans more than the limit of {limits.WORKBOOK_CELLS:,} cells. "
-                    "Clear any stray cell far from the table, or save it as CSV."
-                )
-
-
-def _area(archive: zipfile.ZipFile, sheet: zipfile.ZipInfo) -> int:
-    def area(references: list[tuple[bytes, bytes]]) -> tuple[int, int]:
-        letters = max((column for column, _ in references), key=lambda name: (len(name), name), default=b"")
-        columns = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
-        return columns, max((int(row) for _, row in references), default=0)
-
-    with archive.open(sheet) as xml:
-        piece = xml.read(1 << 22)
-        columns, rows = area(re.findall(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', piece[:4096]))
-        if 0 < columns * rows <= limits.WORKBOOK_CELLS:
-            return columns * rows
-        # The stated size counts cells that are only formatted, so look for those with values.
-        columns = rows = 0
-        while piece:
-            width, height = area(_FILLED_CELL.findall(piece))
-            columns, rows, piece = max(columns, width), max(rows, height), xml.read(1 << 22)
-    return columns * rows

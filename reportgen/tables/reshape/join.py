@@ -1,31 +1,36 @@
 """Join a table of facts about the rows."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
 
 from reportgen.errors import ReportgenError
-from reportgen.schema import IDENTIFIER
+from reportgen.schema import Found
 from reportgen.tables.draft import distinct_names
+from reportgen.tables.names import words_of
 from reportgen.tables.schema.column_stats import ColumnStats
 from reportgen.tables.storage.block import Block, Text, strings_of
 from reportgen.tables.storage.store import LocalStore
 from reportgen.tables.table import Join, Table
 from reportgen.wording import listed
 
+T = TypeVar("T")
 
-def joined(table: Table, label: int, facts: Table, file: str, store: LocalStore) -> Table:
+
+def joined(table: Table, label: list[int], facts: Table, file: str, store: LocalStore) -> Table:
     """Add the columns of `facts`, matching whichever of them best agrees with the labels."""
     block, other = table.gathered("--metadata"), facts.gathered("--metadata")
-    labels = block.text(label).all()
+    labels = block.labels(label)
     wanted = set(labels) - {""}
     candidates = [*other.texts, *other.numeric[:20].tolist()]
-    key = max(candidates, key=lambda column: len(wanted.intersection(other.text(column).levels.to_pylist())))
+    key = _key_column(facts, other, candidates, wanted, table.names[label[0]], file)
     keys = other.text(key).all()
     if wanted.isdisjoint(keys):
         raise ReportgenError(
-            f"No column of {file} holds the labels in {table.names[label]!r}, such as "
+            f"No column of {file} holds the labels in {table.names[label[0]]!r}, such as "
             f"{listed(map(repr, labels[:3]))}. Spell them alike in both files, or choose another --label."
         )
     repeated = [name for name, count in Counter(keys).items() if count > 1 and name in wanted]
@@ -46,14 +51,42 @@ def joined(table: Table, label: int, facts: Table, file: str, store: LocalStore)
     names, renamed = distinct_names([*table.names, *(facts.names[column] for column in added)])
     without_facts = [name for name in labels if name not in row_of]
     without_rows = [name for name in row_of if name not in wanted]
+
+    def moved(by_column: Mapping[int, T]) -> dict[int, T]:
+        return {place[column]: each for column, each in by_column.items() if column != key}
+
+    stats = ColumnStats.of(whole, table.stats.oddities)
+    odd = {(kind, name): Found(each.count, []) for (kind, name), each in facts.all_odd_cells().items()}
     return replace(
         table,
         names=names,
         numeric=all_numeric,
-        why_text=table.why_text | {place[j]: facts.why_text.get(j, IDENTIFIER) for j in other.texts if j != key},
-        orders=table.orders | {place[column]: order for column, order in facts.orders.items() if column != key},
-        stats=ColumnStats.of(whole, table.stats.oddities),
+        types=table.types | moved(facts.types),
+        orders=table.orders | moved(facts.orders),
+        stats=stats,
         reading=replace(table.reading, renamed=[*table.reading.renamed, *renamed]),
         store=store,
+        spellings=facts.spellings | table.spellings,
+        stated_codes=table.stated_codes | moved(facts.stated_codes),
+        odd_cells=table.odd_cells | odd,
         join=Join(facts.names[key], range(len(table.names), len(names)), without_facts, without_rows),
     )
+
+
+def _key_column(facts: Table, block: Block, candidates: list[int], wanted: set[str], label: str, file: str) -> int:
+    """The one that is called like the label, or else matches the most labels. Row numbers match anything."""
+    matches = {column: len(wanted.intersection(block.text(column).levels.to_pylist())) for column in candidates}
+    good = [column for column in candidates if 2 * matches[column] >= max(matches.values())]
+    in_turn = list(map(str, range(1, len(block) + 1)))
+
+    def merit(column: int) -> tuple[bool, bool, int]:
+        return words_of(facts.names[column]) == words_of(label), block.text(column).all() != in_turn, matches[column]
+
+    key = max(good, key=merit)
+    rivals = [j for j in good if merit(j) == merit(key) and matches[j] and block.text(j).all() != block.text(key).all()]
+    if rivals:
+        raise ReportgenError(
+            f"In {file}, both {facts.names[key]!r} and {facts.names[rivals[0]]!r} match the labels. "
+            f"Rename the one to join on to {label!r}."
+        )
+    return key

@@ -2,8 +2,8 @@
 
 import math
 import re
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any, Literal, NamedTuple
 
 MISSING = frozenset(
     {"", "na", "n/a", "n.a.", "n.a", "#n/a", "<na>", "nan", "-nan", "null", "\\n", "none", "nil", "missing"}
@@ -25,23 +25,39 @@ _FORMS = {
 }
 UNIT = re.compile(
     r"[(\[].*[)\]]|.{0,3}[%°‰].{0,6}|.{1,8}/.{1,8}|[kcmµμn]?(?:m|g|l|s|mol|pa|w|wh|j|v|hz)[23²³]?|[-–$€£]|units?|"
-    r"years?|yrs?|days?|hours?|mins?|secs?|h|usd|eur|ppm|ppb|mpg|mph|rpm|psi|bar|lbs?|in|ft|kcal|count|percent",
+    r"years?|yrs?|days?|hours?|mins?|secs?|h|usd|eur|ppm|ppb|mpg|mph|rpm|psi|bar|lbs?|in|ft|kcal|count|percent|"
+    r"deg(?:rees?)? ?[cfk]?|volts?|amps?|mbar|hpa|mmhg|bpm|oz|tonnes?|tons?|"
+    r"(?:kilo|centi|milli)?(?:met(?:re|er)|gram)s?",
     re.IGNORECASE,
 )
-SUFFIXED = re.compile(r"(?P<number>[-−+<>]?\d[\d.,]*) ?(?P<suffix>[^\d\s.,/].{0,60})")
+# What laboratories write where there is no reading.
+NO_READING = re.compile(
+    r"(?i)<? ?(?:n\.?[dmqrst]\.?|b?[dq]l|b?l?lo[dq]|mdl)|tr(?:ace)?|fail(?:ed)?|err(?:or)?|lost|absent|not \w+|no \w+"
+)
+# A number with something after it, written so that Arrow's engine reads it as Python's does.
+SUFFIXED = re.compile(r"^(?P<number>[-−+<>]?\d[\d.,]*)(?P<suffix> ?[^\d\s.,/](?:\D.{0,60}|\d)?)$")
+# What statistical offices put after a number to say that it is provisional, estimated or the like.
+FLAG = re.compile(r" [bcdefinprsuvz]{1,3}| [EPR]| ?(?:[*†‡+]{1,3}|[(\[](?:[a-zA-Z]{1,3}|\d{1,2})[)\]])")
+PADDED = r"0\d+|\+\d{9,15}"  # spellings that a number would lose
 _PLAIN = re.compile(r"-?\d+(?:\.\d+)?")
 
 
 @dataclass(frozen=True)
 class Spelling:
-    decimal: str = "."
-    settled: bool = True  # false while the decimal mark is only a guess
-    careful: bool = False  # look at every cell for evidence of the decimal mark
-    dots_may_group: bool = False  # there is reason to think that 1.234 could be a thousand
+    decimal: str = "."  # for cells such as 1.234, which could be read either way
     missing: frozenset[str] = frozenset()  # from --na
-    seen_missing: frozenset[str] = frozenset()  # codes that the fast parser should expect
-    suffixes: frozenset[str] = frozenset()  # units or labels that may follow a number
     censored: str = "half"
+    suffixes: frozenset[str] = frozenset()  # the unit, flags or labels that may follow a number
+    words: tuple[tuple[str, float | None], ...] = ()  # the answers of a scale, with their codes
+
+    def own(self, shared: "Spelling") -> dict[str, Any]:
+        """What a column has of its own, as the schema saves it."""
+        decimal = self.decimal if self.decimal != shared.decimal else None
+        return {"decimal": decimal, "suffixes": sorted(self.suffixes), "words": dict(self.words)}
+
+    def with_own(self, saved: dict[str, Any]) -> "Spelling":
+        suffixes, words = frozenset(saved["suffixes"]), tuple(saved["words"].items())
+        return replace(self, decimal=saved["decimal"] or self.decimal, suffixes=suffixes, words=words)
 
 
 class Cell(NamedTuple):
@@ -54,9 +70,15 @@ class Cell(NamedTuple):
 
 def read_cell(text: str, spelling: Spelling) -> Cell:
     cleaned = (text if text.isascii() else text.translate(_LOOKALIKES)).strip().rstrip("\x1a")  # DOS ends a file so
-    if cleaned in spelling.missing or cleaned.lower() in MISSING:
+    if cleaned in spelling.missing or cleaned.lower() in MISSING or (cleaned[0] == ":" and FLAG.fullmatch(cleaned[1:])):
         return Cell("missing")
-    if spelling.suffixes and (split := SUFFIXED.fullmatch(text.strip())) and split["suffix"] in spelling.suffixes:
+    if spelling.words and (answer := plain_words(cleaned)) in (codes := dict(spelling.words)):
+        return Cell("missing") if (code := codes[answer]) is None else Cell("number", code)
+    if (
+        spelling.suffixes
+        and (split := SUFFIXED.fullmatch(text.strip()))
+        and split["suffix"].strip() in spelling.suffixes
+    ):
         cleaned = split["number"].translate(_LOOKALIKES)
     match = _NUMBER.fullmatch(cleaned) if len(cleaned) < 400 else None
     if match is None:
@@ -93,3 +115,7 @@ def kind_of(text: str, spelling: Spelling) -> str:
         return "number"
     kind = read_cell(text, spelling).kind
     return "number" if kind == "censored" else kind
+
+
+def plain_words(text: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", text.lower().replace("'", "").replace("’", "")))

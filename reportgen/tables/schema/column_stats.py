@@ -1,60 +1,132 @@
-"""Facts about every column, counted while the rows are first read."""
+"""Facts about every column, counted over all of its rows. No order of the rows or cut between them changes these."""
 
+import functools
 from collections import Counter
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
-from reportgen.arrays import Floats, Ints, Mask
+from reportgen.arrays import Floats, Ints, Mask, column_counts
 from reportgen.dataset import merge
-from reportgen.tables.storage.block import Block, Text, as_mask, as_numpy
+from reportgen.tables.schema.cells import MISSING, PADDED, SUFFIXED
+from reportgen.tables.schema.private import MAIL, PRIVATE
+from reportgen.tables.storage.block import Block, Text, as_arrow, as_mask, as_numpy, strings_of
 from reportgen.tables.storage.convert import Oddities
 
 MOST_LEVELS = 5000
-# Numbers that are often written for "no value". docs/input.md lists them.
-_BELOW = (-999999, -99999, -9999, -999.99, -999.9, -999.25, -999, -200, -99.99, -99.9, -99, -9, -8, -7)
-MISSING_CODES = (*_BELOW, 97, 98, 99, 997, 998, 999, 9998, 9999, 99999, 999999)
-_NUMBER_LIKE = r"^[-+−(<>$€£ ]{0,3}\d[\d,' ]*(\.\d*)?([eE][-+]?\d+)?[%)€ ]{0,2}$"
+_MOST_SUFFIXES = 50
+_PROBED_ROWS = 64  # enough to rule most columns out, which spares a scan of the rest
+_CURRENCY = r"(?:[-+−–(<>≤≥=$€£¥₹₩₽'\" ]|US|USD|EUR|GBP|CHF|[ACR]\$)"
+# Every cell that `read_cell` takes for a number, and a few more.
+_NUMBER_LIKE = (
+    rf"^{_CURRENCY}{{0,5}}[.,]?\d[\d.,'’ \x{{a0}}\x{{202f}}\x{{2009}}]*(?:[eE][-+]?\d+)?(?:[%)]|{_CURRENCY}){{0,3}}$"
+)
+_DATE = (
+    r"^(?:\d{4}[-/]\d{1,2}|\d{4}[-/.]\d{1,2}[-/.]\d{1,2}(?:[ T].*)?|\d{4}[- ]?[QqMmW]\d{1,2}|\d{1,2}:\d\d:\d\d.*|"
+    r"\d{1,2}[-/. ](?:\d{1,2}|[A-Za-z]{3})[-/. ]\d{2,4}(?:,? .*)?)$"
+)
+_PATTERNS = {
+    "number_like": _NUMBER_LIKE,
+    "dates": _DATE,
+    "digits": r"^\+?\d+$",
+    "padded": f"^(?:{PADDED})$",
+    "bounds": r"^[<>≤≥]",
+    "lower_case": r"[a-z]|[^\x00-\x7f]",
+    "foreign": r"[^\x00-\x7f]",
+    "mail": MAIL,
+    "private": PRIVATE,
+}
 
 
 @dataclass(frozen=True)
 class TextFacts:
     filled: int
-    distinct: int  # counted within blocks, so an upper bound for a long table
-    levels: Counter[str] | None  # None once there are too many
-    number_like: int
-    lower_case: int  # cells with a lower-case or non-ASCII letter, which codes lack
     characters: int
+    missing: int  # cells that would be missing among numbers; this and the next count cells
+    number_like: int
+    dates: int
+    digits: int
+    padded: int
+    bounds: int
+    lower_case: int  # with a lower-case or non-ASCII letter, which codes lack
+    foreign: int
+    mail: int
+    private: int
     longest: int
+    distinct: int  # counted within blocks once there are too many levels, and so an upper bound
+    levels: Counter[str] | None
+    suffixes: Counter[str] | None  # of the cells that are a number and something more
 
     @classmethod
     def of(cls, text: Text) -> "TextFacts":
         counts = np.bincount(text.codes, minlength=len(text.levels))
         lengths = as_numpy(pc.utf8_length(text.levels), np.int64)
         present = (counts > 0) & (lengths > 0)
-        levels = None
-        if present.sum() <= MOST_LEVELS:
-            pairs = zip(text.levels.to_pylist(), counts.tolist(), strict=True)
-            levels = Counter({level: count for level, count in pairs if level and count})
-        number_like, lower_case = (
-            int(counts[as_mask(pc.match_substring_regex(text.levels, pattern))].sum())
-            for pattern in (_NUMBER_LIKE, r"[a-z]|[^\x00-\x7f]")
+        cells, counts, lengths = text.levels.take(as_arrow(np.flatnonzero(present))), counts[present], lengths[present]
+        found = {name: as_mask(pc.match_substring_regex(cells, pattern)) for name, pattern in _PATTERNS.items()}
+        found["missing"] = as_mask(pc.is_in(pc.utf8_lower(cells), _marks()))
+        suffixed = np.flatnonzero(as_mask(pc.match_substring_regex(cells, SUFFIXED.pattern)) & ~found["number_like"])
+        suffixes = Text.of(pc.replace_substring_regex(cells.take(as_arrow(suffixed)), SUFFIXED.pattern, r"|\2"))
+        totals = np.bincount(suffixes.codes, counts[suffixed]).astype(np.int64)
+        return cls(
+            filled=int(counts.sum()),
+            characters=int(counts @ lengths),
+            longest=int(lengths.max(initial=0)),
+            distinct=len(cells),
+            levels=_counted(cells, counts, MOST_LEVELS),
+            suffixes=_counted(pc.utf8_slice_codeunits(suffixes.levels, 1), totals, _MOST_SUFFIXES),
+            **{name: int(counts[mask].sum()) for name, mask in found.items()},
         )
-        filled, distinct, longest = int(counts[present].sum()), int(present.sum()), int(lengths.max(initial=0))
-        return cls(filled, distinct, levels, number_like, lower_case, int(counts @ lengths), longest)
 
     def __add__(self, later: "TextFacts") -> "TextFacts":
-        levels = None if self.levels is None or later.levels is None else self.levels + later.levels
+        sums = {
+            name: getattr(self, name) + getattr(later, name) for name in ("filled", "characters", "missing", *_PATTERNS)
+        }
+        levels = _both(self.levels, later.levels, MOST_LEVELS)
+        distinct = self.distinct + later.distinct if levels is None else len(levels)
+        suffixes = _both(self.suffixes, later.suffixes, _MOST_SUFFIXES)
         return TextFacts(
-            filled=self.filled + later.filled,
-            distinct=self.distinct + later.distinct if levels is None else len(levels),
-            levels=levels if levels is not None and len(levels) <= MOST_LEVELS else None,
-            number_like=self.number_like + later.number_like,
-            lower_case=self.lower_case + later.lower_case,
-            characters=self.characters + later.characters,
-            longest=max(self.longest, later.longest),
+            longest=max(self.longest, later.longest), distinct=distinct, levels=levels, suffixes=suffixes, **sums
         )
+
+
+@functools.cache
+def _marks() -> pa.Array:
+    return strings_of(sorted(MISSING))
+
+
+def _counted(texts: pa.Array, counts: Ints, most: int) -> Counter[str] | None:
+    return Counter(dict(zip(texts.to_pylist(), counts.tolist(), strict=True))) if len(texts) <= most else None
+
+
+def _both(first: Counter[str] | None, later: Counter[str] | None, most: int) -> Counter[str] | None:
+    both = None if first is None or later is None else first + later
+    return both if both is not None and len(both) <= most else None
+
+
+class Strides(NamedTuple):
+    """How often a column goes from one row to the next in each way. All are 0 for a column in no order."""
+
+    total: Ints  # the steps, whatever the column
+    up_one: Ints
+    down_one: Ints
+    rising: Ints  # or level
+    falling: Ints
+    even: Ints  # about as long as the step before
+
+    @classmethod
+    def of(cls, values: Floats) -> "Strides":
+        first = np.diff(values[:_PROBED_ROWS], axis=0)
+        rises, falls = (first > 0).sum(axis=0), (first < 0).sum(axis=0)
+        ordered = np.maximum(rises, falls) >= 2 * np.minimum(rises, falls)
+        steps, counts = np.diff(values[:, ordered], axis=0), np.zeros((6, values.shape[1]), np.int64)
+        even = np.abs(np.diff(steps, axis=0)) < np.abs(steps[1:]) / 4
+        counts[0] = len(steps)
+        counts[1:, ordered] = [way.sum(axis=0) for way in (steps == 1, steps == -1, steps >= 0, steps <= 0, even)]
+        return cls(*counts)
 
 
 @dataclass(frozen=True)
@@ -63,13 +135,12 @@ class ColumnStats:
 
     rows: int
     count: Ints
-    low: Floats  # with `high`, the range of the values other than `codes`
+    low: Floats
     high: Floats
+    at_low: Ints  # how many cells hold it
+    at_high: Ints
     whole: Mask
-    first: Floats
-    last: Floats
-    counts_up: Mask  # each value is one more than the one before
-    codes: Counter[tuple[int, float]]  # by position among the numeric columns, and code
+    steps: Strides
     texts: dict[int, TextFacts]
     oddities: Oddities
 
@@ -77,55 +148,24 @@ class ColumnStats:
     def of(cls, block: Block, oddities: Oddities) -> "ColumnStats":
         values = block.values if len(block) else np.full((1, len(block.numeric)), np.nan)
         low, high = np.fmin.reduce(values), np.fmax.reduce(values)
-        codes: Counter[tuple[int, float]] = Counter()
-        for position in np.flatnonzero(np.isin(low, MISSING_CODES) | np.isin(high, MISSING_CODES)).tolist():
-            coded = np.isin(values[:, position], MISSING_CODES)
-            for code, count in zip(*np.unique(values[coded, position], return_counts=True), strict=True):
-                codes[position, float(code)] = int(count)
-            rest = np.where(coded, np.nan, values[:, position])
-            low[position], high[position] = np.fmin.reduce(rest), np.fmax.reduce(rest)
-        # The first rows rule most columns out, which spares a scan of the rest.
         whole = np.asarray(~(values[:8] % 1 > 0).any(axis=0))
         candidates = values[:, whole]
         whole[whole] = ~(np.floor(candidates) < candidates).any(axis=0)
-        counts_up = whole & (values[-1] - values[0] == len(values) - 1)
-        counts_up[counts_up] = (np.diff(values[:, counts_up], axis=0) == 1).all(axis=0)
-        count = len(values) - np.count_nonzero(np.isnan(values), axis=0)
+        count, at_low, at_high = (column_counts(values == other) for other in (values, low, high))
         texts = {column: TextFacts.of(text) for column, text in block.texts.items()}
-        return cls(
-            len(block), count, low, high, whole, values[0].copy(), values[-1].copy(), counts_up, codes, texts, oddities
-        )
+        return cls(len(block), count, low, high, at_low, at_high, whole, Strides.of(values), texts, oddities)
 
     def merge(self, later: "ColumnStats") -> "ColumnStats":
-        both = self.rows and later.rows
-        joined = self.counts_up & later.counts_up & (later.first == self.last + 1)
+        low, high = np.fmin(self.low, later.low), np.fmax(self.high, later.high)
         return ColumnStats(
             rows=self.rows + later.rows,
             count=self.count + later.count,
-            low=np.fmin(self.low, later.low),
-            high=np.fmax(self.high, later.high),
+            low=low,
+            high=high,
+            at_low=self.at_low * (self.low == low) + later.at_low * (later.low == low),
+            at_high=self.at_high * (self.high == high) + later.at_high * (later.high == high),
             whole=self.whole & later.whole,
-            first=self.first if self.rows else later.first,
-            last=later.last if later.rows else self.last,
-            counts_up=joined if both else self.counts_up | later.counts_up,
-            codes=self.codes + later.codes,
+            steps=merge(self.steps, later.steps),
             texts=merge(self.texts, later.texts),
             oddities=self.oddities.merge(later.oddities, self.rows),
         )
-
-    def missing_codes(self) -> dict[tuple[int, float], int]:
-        """The codes that stand for "no value": repeated, and far outside the rest of their column."""
-        far = {key: count for key, count in self.codes.items() if self._is_far(*key)}
-        repeated = {code for (_, code), count in far.items() if count > 1}
-        # In a skewed or wide table some real 99 is always far out, so one of those proves nothing.
-        return {key: count for key, count in far.items() if count > 1 or (key[1] in repeated and key[1] < 0)}
-
-    def _is_far(self, position: int, code: float) -> bool:
-        low, high = float(self.low[position]), float(self.high[position])
-        gap = max(low - code, code - high)
-        if not gap > 0 or (low == high and abs(code) < 999):
-            return False
-        if -10 < code < 0:
-            # Only beside the answers of a survey's short scale.
-            return bool(self.whole[position]) and 0 <= low < high <= 10
-        return (code < 0 <= low) or gap > (3 if 0 < code < 999 else 1.5) * (high - low) + abs(code) / 10

@@ -1,242 +1,176 @@
-"""Decide which columns hold numbers: first from a sample, then from the counts over the whole table."""
+"""Which columns hold numbers, and how each spells them.
+
+The first rows give a guess, which only saves time. The counts over the whole table decide, and where they differ from
+the guess the table is read again. A column whose numbers are not plain is judged as text, where every spelling shows.
+"""
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from reportgen.arrays import Ints
-from reportgen.errors import ReportgenError
-from reportgen.schema import CODES, DATE, IDENTIFIER, MIXED, NUMBER, TEXT
+from reportgen.schema import DATE, IDENTIFIER, KEY, MIXED, NUMBER, TEXT, TEXT_TYPES
 from reportgen.tables.draft import Draft, Plan, Request
-from reportgen.tables.names import Names, words_of
-from reportgen.tables.schema.cells import SUFFIXED, UNIT, Spelling, kind_of, read_cell
-from reportgen.tables.schema.column_stats import ColumnStats
+from reportgen.tables.names import Names
+from reportgen.tables.schema import decimals
+from reportgen.tables.schema.answers import answer_codes, scale_of
+from reportgen.tables.schema.cells import FLAG, PADDED, UNIT, Spelling, read_cell
+from reportgen.tables.schema.column_stats import ColumnStats, TextFacts
 
-# A decimal mark that only this share of cells uses is a slip, and does not unsettle the file's own.
-_SLIP = 0.05
-_MOST_CODES = 12
+MOST_CODES = 12
 _STRAY_SHARE = 0.2
-_ID_NAME = re.compile(
-    r"(?:.* )?(?:id|uuid|key|code|zip|zipcode|postcode|fips|phone|isbn|ssn)(?: \d+)?|id .*|id(?:num|no|code)|"
-    # `userid` and `schid`, but not `acid`, `lipid`, `humid` or `paid`.
-    r"[a-z]*(?:[cdfghjnptwyz]|user|er|ple|gene|case|family|fam|item|school|firm)(?<!ac)(?<!lip)(?<!rap)(?<!pept)(?<!ph)id"
-)
-# These name an identifier only over distinct values: `sample number`, but not `cylinder number`.
-_SERIAL_NAME = re.compile(r"(?:.* )?(?:no|nr|num|number|#)|index|idx|row|obs|case|record|serial|sample|entrez|gene")
-_CODES_NAME = re.compile(
-    r"(?:class|group|cluster|batch|label|target|type|category|species|variety|cultivar|sex|gender|treatment|"
-    r"condition|site|region|cohort|plate|lane|replicate|rep|arm|run|shift|line|machine|outcome)(?: (?:no|number))?"
-)
-_UNIT_NAME = re.compile(
-    r"subject|patient|participant|respondent|customer|student|person|animal|firm|company|district|county|country|seqn"
-)
-_TELLING_NAME = re.compile(
-    "|".join(
-        f"(?:{pattern.pattern})"
-        for pattern in (_ID_NAME, _SERIAL_NAME, _CODES_NAME, _UNIT_NAME, re.compile(".*date.*"))
-    )
-)
-_SCALE_LABEL = re.compile(r"[-–=:(] ?[^\W\d]")
-_WHOLE = re.compile(r"-?\d+(?:\.0)?")
-_COMPACT_DATE = re.compile(r"(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])")
-_DATE = re.compile(
-    r"\d{4}[-/.]\d{1,2}(?:[-/.]\d{1,2})?(?:[ T].*)?|\d{1,2}[-/. ](?:\d{1,2}|[A-Za-z]{3})[-/. ]\d{2,4}(?: .*)?"
-)
-_SIMPLE = re.compile(r"(?:(?:-?(?:0|[1-9]\d{0,6})(?:\.\d+)?)\n)*")
+_SCALE_LABEL = re.compile(r" ?[-–=:(] ?[^\W\d]{2}")
+_PLAIN_SAMPLE = re.compile(r"(?:(?:-?(?:0|[1-9]\d*)(?:\.\d+)?)?\n)*")
+_PROOF_OF_A_DOT = re.compile(r"\.(?!\d{3}\n)|\d{4}\.|\b0\.")
 
 
 @dataclass(frozen=True)
 class Kinds:
     plan: Plan
-    why_text: dict[int, str]
-    fixed: frozenset[int]  # the user or the format has decided these
+    types: dict[int, str]  # of the columns that are read as text
+    forced: frozenset[int]  # to be numbers, whatever they hold
+    judged: frozenset[int]  # as text, or decided by the user or the file
+    refused: frozenset[int] = frozenset()  # too much of each could not be read as numbers
+    decimal_proven: bool = False
 
 
-def first_guess(draft: Draft, request: Request, numbers: set[int], texts: set[int]) -> Kinds:
-    """`numbers` and `texts` are the columns whose kind the caller has decided."""
+def chosen_types(draft: Draft, request: Request) -> dict[int, str]:
+    """The columns that the saved schema, the options or the file make NUMBER or text."""
+    names, options, saved = Names(draft.names, draft.reading.renamed), request.options, request.saved
+    if saved:
+        types = saved.reading.pivot.before if saved.reading.pivot else saved.types
+        known = {column: kind for column, name in enumerate(draft.names) if (kind := types.get(name))}
+        # A new label may be A17, though all earlier ones were digits.
+        as_text = (*TEXT_TYPES, IDENTIFIER) if request.every_row else TEXT_TYPES
+        return {column: NUMBER if kind not in as_text else TEXT for column, kind in known.items()}
+    # Categories that are the answers of a scale are judged like the same words in any other file.
+    declared = {
+        j: kind for j, kind in draft.declared.items() if kind in TEXT_TYPES and scale_of(draft.sample(j)) is None
+    }
+    numbers = names.exact([*options.column, *filter(None, [options.values])])
+    texts = names.any_of([*options.label, options.group, options.pivot, *options.categorical])
+    return declared | dict.fromkeys(numbers, NUMBER) | {column: declared.get(column, TEXT) for column in texts}
+
+
+def first_guess(draft: Draft, request: Request, chosen: dict[int, str]) -> Kinds:
     options, saved = request.options, request.saved
-    decimal_before, suffixes_before = (saved.reading.decimal, saved.suffixes) if saved else (None, None)
     spelling = Spelling(missing=frozenset(options.na), censored=options.censored)
-    why_text = dict.fromkeys(texts | (draft.typed_categories - numbers), TEXT)
-    marks: Counter[str] = Counter()
-    seen_missing: set[str] = set()
-    suffixes = frozenset(suffixes_before or ())
-    dots_may_group = draft.reading.delimiter == ";" or decimal_before == ","
-    for column, name in enumerate(draft.names):
-        if column in why_text:
-            continue
-        words = "" if column in numbers else words_of(name)
-        telling = bool(_TELLING_NAME.fullmatch(words))
-        if column in draft.typed_numbers and not telling:
-            continue
+    types = {column: kind for column, kind in chosen.items() if kind != NUMBER}
+    marks, seen_missing = Counter[str](), set[str]()
+    for column in (j for j in range(len(draft.names)) if j not in types and j not in draft.typed_numbers):
         cells = draft.sample(column)
-        # One match over the whole sample settles a plain column, which matters when there are 60,000.
-        plain = _SIMPLE.fullmatch("\n".join([*cells, ""]))
-        if plain and not telling and marks["."] > 100:
+        # One match over the whole sample passes a plain column, which matters when there are 60,000.
+        if _PLAIN_SAMPLE.fullmatch(sample := "\n".join([*cells, ""])):
+            marks["."] += bool(marks["."] or _PROOF_OF_A_DOT.search(sample))
             continue
-        own_suffixes = _suffixes(cells) if suffixes_before is None else suffixes
-        if own_suffixes is None and column not in numbers:
-            why_text[column] = MIXED
-            continue
-        suffixes |= own_suffixes or frozenset()
-        own_spelling = replace(spelling, suffixes=own_suffixes or frozenset())
-        meanings = {cell: read_cell(cell, own_spelling) for cell in cells}
-        filled = [cell for cell in cells if meanings[cell].kind != "missing"]
-        strays = sum(meanings[cell].kind == "text" for cell in filled)
-        why = None if column in numbers else _why_text(words, filled, strays, options.transpose)
-        if why:
-            why_text[column] = why
-        elif column not in draft.typed_numbers:
-            own = [meanings[cell].mark for cell in filled if meanings[cell].kind != "text"]
-            marks.update(own)
-            # 588 beside 41.099 is no way to write decimals, but a comma-separated file has no other way.
-            dots_may_group |= set(own) == {"", "?."} and draft.reading.delimiter not in (",", None)
-            seen_missing.update(cell for cell, meaning in meanings.items() if meaning.kind == "missing")
-    decimal = options.decimal or settle_decimal(marks, dots_may_group) or decimal_before
-    spelling = replace(
-        spelling,
-        decimal=decimal or ".",
-        settled=bool(options.decimal or decimal_before or (decimal and (marks["."] or marks[","]))),
-        dots_may_group=dots_may_group,
-        careful=decimal is None and bool(marks["?,"] or marks["?."]),
-        seen_missing=frozenset(seen_missing - {""}),
-        suffixes=suffixes,
+        meanings = {cell: read_cell(cell, spelling) for cell in set(cells)}
+        kinds = Counter(meanings[cell].kind for cell in cells)
+        padded = any(re.fullmatch(PADDED, cell) for cell in meanings)
+        if column not in chosen and (
+            padded or not _mostly_numbers(kinds["number"] + kinds["censored"], kinds["text"], options.transpose)
+        ):
+            types[column] = TEXT
+        else:
+            marks.update({cell.mark for cell in meanings.values()})
+            seen_missing.update(cell for cell, meaning in meanings.items() if cell and meaning.kind == "missing")
+    proof, before = decimals.proven(marks), saved.reading.decimal if saved else None
+    dots_are_safe = draft.reading.delimiter in (",", None) and not marks["?,"] and not marks[","] and before != ","
+    spelling = replace(spelling, decimal=options.decimal or proof or before or ".")
+    own = {j: each for j, name in enumerate(draft.names) if saved and (each := (saved.spellings or {}).get(name))}
+    plan = Plan(
+        numeric=_others(types, draft),
+        text=sorted(types),
+        spelling=spelling,
+        own={column: spelling.with_own(each) for column, each in own.items() if column not in types},
+        careful=not (options.decimal or proof or dots_are_safe),
+        seen_missing=frozenset(seen_missing),
+        keep_strays=options.transpose,
+        keep_blank=request.every_row and not (saved and saved.reading.blank_lines),
     )
-    fixed = frozenset(numbers | texts | draft.typed_categories)
-    keep_blank = request.every_row and not (saved and saved.reading.blank_lines)
-    plan = Plan(_others(why_text, draft), sorted(why_text), spelling, options.transpose, keep_blank)
-    return Kinds(plan, why_text, fixed)
+    forced = frozenset(column for column, kind in chosen.items() if kind == NUMBER)
+    judged = frozenset(chosen.keys() if saved and saved.spellings is not None else chosen.keys() - forced)
+    return Kinds(plan, types, forced, judged | draft.typed_numbers, decimal_proven=bool(proof))
 
 
-def _suffixes(cells: Sequence[str]) -> frozenset[str] | None:
-    """What follows a column's numbers: its unit, or the labels of a scale's ends. None for several units."""
-    split = [match for cell in cells if (match := SUFFIXED.fullmatch(cell)) and kind_of(cell, Spelling()) == "text"]
-    found = frozenset(match["suffix"] for match in split)
-    if not found:
-        return found
-    bare = sum(kind_of(cell, Spelling()) == "number" for cell in cells)
-    if all(_SCALE_LABEL.match(suffix) for suffix in found):
-        return found if bare else frozenset()
-    # `10 mg` and `20 mg`, again and again, are the arms of a trial.
-    varied = len({match["number"] for match in split}) > min(_MOST_CODES, len(split) / 2)
-    if not varied or len(split) <= bare or not all(map(UNIT.fullmatch, found)):
-        return frozenset()
-    return found if len(found) == 1 else None
+def revised(kinds: Kinds, stats: ColumnStats, draft: Draft, request: Request) -> Kinds:
+    """What the whole table says. Each column changes its kind twice at most, so reading it again ends."""
+    plan, types, own, refused = kinds.plan, dict(kinds.types), dict(kinds.plan.own), set(kinds.refused)
+    fresh = {column: facts for column, facts in stats.texts.items() if column not in kinds.judged}
+    answers = answer_codes({column: facts.levels for column, facts in fresh.items() if facts.levels}, kinds.forced)
+    for column, facts in fresh.items():
+        types[column], suffixes = _judge(facts, plan.keep_strays, with_flags=not request.saved)
+        words = tuple(answers.get(column, {}).items()) if not request.saved else ()
+        if words or column in kinds.forced or (types[column] == NUMBER and (suffixes or column not in refused)):
+            del types[column]
+            own |= {column: replace(plan.spelling, suffixes=suffixes, words=words)} if suffixes or words else {}
+        elif types[column] == NUMBER:
+            types[column] = TEXT
+    for (kind, column), found in stats.oddities.found.items():
+        numbers = int(stats.count[np.searchsorted(plan.numeric, column)])
+        too_many = kind == "text" and not _mostly_numbers(numbers, found.count, plan.keep_strays)
+        unusual = too_many or kind in ("padded", "suffixed") or (kind == "censored" and found.count >= numbers)
+        if (unusual and column not in kinds.judged) or (too_many and column not in kinds.forced):
+            types[column] = TEXT
+            own.pop(column, None)
+            refused |= {column} if too_many else set()
+    plan = replace(plan, numeric=_others(types, draft), text=sorted(types), own=own)
+    if plan.text == kinds.plan.text and not request.options.decimal:
+        plan = _with_decimals(plan, stats, draft, request, kinds.decimal_proven)
+    return replace(kinds, plan=plan, types=types, judged=kinds.judged | fresh.keys(), refused=frozenset(refused))
 
 
-def chosen_kinds(draft: Draft, request: Request) -> tuple[set[int], set[int]]:
-    """The columns that the saved schema or the options make numbers, and those that they make text."""
-    if saved := request.saved:
-        known = {column: kind for column, name in enumerate(draft.names) if (kind := saved.types.get(name))}
-        numbers = {column for column, kind in known.items() if kind == NUMBER}
-        return numbers, known.keys() - numbers
-    names, options = Names(draft.names, draft.reading.renamed), request.options
-    texts = names.any_of([options.label, options.group, *options.categorical])
-    return names.exact(options.column) - texts, texts
+def _with_decimals(plan: Plan, stats: ColumnStats, draft: Draft, request: Request, was_proven: bool) -> Plan:
+    if not plan.careful:
+        return replace(plan, careful=decimals.in_doubt(stats, plan.spelling.decimal, was_proven))
+    decimal, others = decimals.settle(
+        stats, plan.numeric, draft, request.saved.reading.decimal if request.saved else None
+    )
+    spelling, saved = replace(plan.spelling, decimal=decimal), (request.saved and request.saved.spellings) or {}
+    others = {j: mark for j in plan.own if (mark := saved.get(draft.names[j], {}).get("decimal"))} | others
+    own = {j: replace(plan.own.get(j, spelling), decimal=others.get(j, decimal)) for j in plan.own.keys() | others}
+    return replace(plan, spelling=spelling, own=own)
 
 
 def _others(texts: Collection[int], draft: Draft) -> Ints:
-    return np.array([column for column in range(len(draft.names)) if column not in texts], np.int64)
+    return np.setdiff1d(np.arange(len(draft.names)), np.array(list(texts), np.int64))
 
 
 def _mostly_numbers(numbers: int, strays: int, lenient: bool) -> bool:
-    if strays == 0:
-        return True
-    return numbers > strays and (lenient or strays <= max(2, _STRAY_SHARE * (numbers + strays)))
+    return strays == 0 or (numbers > strays and (lenient or strays <= max(2, _STRAY_SHARE * (numbers + strays))))
 
 
-def _why_text(words: str, cells: Sequence[str], strays: int, lenient: bool) -> str | None:
-    if not cells:
-        return None
-    if (
-        all(_COMPACT_DATE.fullmatch(cell) for cell in cells)
-        or sum(map(bool, map(_DATE.fullmatch, cells))) > 0.9 * len(cells) <= strays
-    ):
-        return DATE
-    if not _mostly_numbers(len(cells) - strays, strays, lenient):
-        return IDENTIFIER if _ID_NAME.fullmatch(words) else TEXT
-    if {cell.strip()[:1] for cell in cells} == {"<", ">"}:
-        return CODES  # `<40` and `>=40` are bands, not censored readings
-    whole = [cell for cell in cells if _WHOLE.fullmatch(cell)]
-    if (
-        any("." in cell or "," in cell for cell in set(cells).difference(whole))
-        and not words.endswith(" id")
-        and words != "id"
-    ):
-        return None
-    distinct = len(set(cells))
-    if _CODES_NAME.fullmatch(words) and distinct <= _MOST_CODES and distinct < len(cells):
-        return CODES
-    if "date" in words.split():
-        return DATE
-    padded = any(len(cell) > 1 and cell.startswith("0") and cell.isdecimal() for cell in whole)
-    serial = distinct == len(cells) and _SERIAL_NAME.fullmatch(words) and (words != "no" or _rises(whole))
-    return IDENTIFIER if padded or serial or _ID_NAME.fullmatch(words) or _UNIT_NAME.fullmatch(words) else None
+def _judge(facts: TextFacts, lenient: bool, with_flags: bool) -> tuple[str, frozenset[str]]:
+    """A column's type, and what may follow its numbers."""
+    filled, found = facts.filled - facts.missing, facts.suffixes or Counter()
+    if facts.dates > 0.9 * filled:
+        return DATE, frozenset()
+    # Codes are padded to one width, or often. One 07 among many counts is a slip.
+    same_width = facts.characters >= facts.longest * filled
+    if facts.padded and facts.digits >= 0.8 * filled and (same_width or facts.padded >= max(0.05 * filled, 2)):
+        return KEY, frozenset()
+    if facts.bounds == filled > 0 and facts.distinct <= MOST_CODES:
+        return TEXT, frozenset()  # `<40` and `>=40` are bands, not censored readings
+    accepted = _accepted(found, facts, with_flags)
+    if accepted is None:
+        return MIXED, frozenset()
+    numbers = facts.number_like + sum(found[suffix] for suffix in accepted)
+    kind = NUMBER if _mostly_numbers(numbers, filled - numbers, lenient) else TEXT
+    return kind, frozenset(map(str.strip, accepted))
 
 
-def _rises(whole: list[str]) -> bool:
-    """Tells the row number `No` from nitric oxide."""
-    return whole == sorted(whole, key=float)
-
-
-def revised(kinds: Kinds, stats: ColumnStats, draft: Draft) -> Kinds | None:
-    """Better kinds, if the whole table shows that the sample misled; else None."""
-    plan, why_text = kinds.plan, dict(kinds.why_text)
-    for column, strays in stats.oddities.of_kind("text").items():
-        numbers = int(stats.count[np.searchsorted(plan.numeric, column)])
-        if column not in kinds.fixed and not _mostly_numbers(numbers, strays.count, plan.keep_strays):
-            why_text[column] = TEXT
-    for column, facts in stats.texts.items():
-        gaps = sum(n for level, n in (facts.levels or {}).items() if kind_of(level, plan.spelling) == "missing")
-        strays_count = facts.filled - gaps - facts.number_like
-        numeric = facts.number_like > 0 and _mostly_numbers(facts.number_like, strays_count, plan.keep_strays)
-        misjudged = why_text[column] == TEXT or (why_text[column] == CODES and facts.distinct > 4 * _MOST_CODES)
-        if column not in kinds.fixed and numeric and misjudged:
-            del why_text[column]
-    spelling = plan.spelling if why_text != kinds.why_text else _revised_spelling(plan.spelling, stats, draft)
-    if why_text == kinds.why_text and spelling == plan.spelling:
-        return None
-    # A column changes its kind once at most, so the re-reading ends.
-    fixed = kinds.fixed | (why_text.keys() ^ kinds.why_text.keys())
-    return Kinds(
-        replace(plan, numeric=_others(why_text, draft), text=sorted(why_text), spelling=spelling), why_text, fixed
-    )
-
-
-def _revised_spelling(spelling: Spelling, stats: ColumnStats, draft: Draft) -> Spelling:
-    marks = stats.oddities.marks
-    if spelling.settled:
-        return spelling
-    if not spelling.careful:
-        return replace(spelling, careful=True) if marks[","] or marks["?,"] else spelling
-    decimal = settle_decimal(marks, spelling.dots_may_group)
-    if decimal is None:
-        for column, found in (stats.oddities.of_kind("?,") or stats.oddities.of_kind("?.")).items():
-            row, text = found.examples[0]
-            raise unsettled_decimal(text, draft.names[column], row + 1)
-    return (
-        spelling if decimal in (None, spelling.decimal) else replace(spelling, decimal=",", settled=True, careful=False)
-    )
-
-
-def settle_decimal(marks: dict[str, int], dots_may_group: bool) -> str | None:
-    """The decimal mark that these counts of `Cell.mark` point to, if they do."""
-    dots, commas = marks.get(".", 0), marks.get(",", 0)
-    leader = "," if commas > dots else "."
-    if max(dots, commas) and min(dots, commas) <= _SLIP * max(dots, commas):
-        return leader
-    if not marks.get("?,") and not marks.get("?."):
-        return leader if dots else None
-    return "." if not marks.get("?,") and leader == "." and not dots_may_group else None
-
-
-def unsettled_decimal(text: str, column: str, row: int) -> ReportgenError:
-    mark, other = (",", ".") if "," in text else (".", ",")
-    return ReportgenError(
-        f"{text!r} in column {column!r}, data row {row:,}, could have decimals or thousands, "
-        f"and the rest of the file does not settle it.\n"
-        f"Use --decimal '{mark}' if '{mark}' starts the decimals, or --decimal '{other}' if it separates thousands."
-    )
+def _accepted(found: Counter[str], facts: TextFacts, with_flags: bool) -> set[str] | None:
+    """Of what follows numbers: the labels of a scale, flags, or one unit. None for several units."""
+    if found and all(map(_SCALE_LABEL.match, found)):
+        # Without bare numbers between them, `1 - Male` and `2 - Female` are categories.
+        return set(found) if facts.number_like or (with_flags and scale_of(found) is not None) else set()
+    flags = {suffix for suffix in found if with_flags and FLAG.fullmatch(suffix)}
+    units = {suffix for suffix in found if UNIT.fullmatch(suffix.strip())}
+    # `10 mg` and `20 mg`, again and again, are the arms of a trial.
+    if facts.distinct <= min(MOST_CODES, facts.filled / 2) and facts.number_like < found.total():
+        return set()
+    if not units - flags or sum(found[unit] for unit in units) <= facts.number_like:
+        return flags
+    return units | flags if len(set(map(str.strip, units))) == 1 else None

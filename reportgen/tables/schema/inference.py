@@ -12,9 +12,9 @@ from reportgen.tables.schema.roles import assign_roles
 from reportgen.tables.table import Table
 
 
-def infer_schema(table: Table, options: Options, label: int | None, texts: dict[int, TextFacts], rows: int) -> Schema:
+def infer_schema(table: Table, options: Options, labels: list[int], texts: dict[int, TextFacts], rows: int) -> Schema:
     """`texts` and `rows` describe the selected rows."""
-    decided, grouped = assign_roles(table, options, label, texts, rows)
+    decided, grouped = assign_roles(table, options, labels, texts, rows)
     named = Names(table.names, table.reading.renamed).any_of(
         [options.group, *options.categorical, *options.supplementary]
     )
@@ -22,11 +22,12 @@ def infer_schema(table: Table, options: Options, label: int | None, texts: dict[
     codes = {table.names[column]: sorted(each) for column, each in table.missing_codes.items()}
     return Schema(
         reading=table.reading,
-        types={name: table.why_text.get(column, NUMBER) for column, name in enumerate(table.names)},
+        types={name: table.types.get(column, NUMBER) for column, name in enumerate(table.names)},
         roles=roles,
         reasons={name: decided[column][1] for column, name in enumerate(table.names)},
         missing_codes={name: each for name, each in codes.items() if roles[name] != UNUSED},
-        suffixes=sorted(table.spelling.suffixes),
+        spellings={name: each for name, each in table.spellings.items() if roles.get(name) != UNUSED},
+        labels=[table.names[column] for column in labels],
         groupings=[replace(_grouping(table, column, texts, options), named=column in named) for column in grouped],
         totals=None,
     )

@@ -6,7 +6,6 @@ import unicodedata
 from collections import Counter
 
 from reportgen.schema import Grouping
-from reportgen.tables.schema.cells import MISSING
 
 _MONTHS = "january february march april may june july august september october november december"
 _SCALES = [
@@ -22,14 +21,21 @@ _SCALES = [
 ]
 
 
+# What programs write for no value. The other marks of a missing number, such as `-` and `INF`, may well be levels.
+_GAPS = {"NA", "na", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "#N/A", "\\N", "?", "."}
+_REGIONS = {"EU", "EMEA", "APAC", "LATAM", "ASIA", "EUR", "MEA", "ROW", "ANZ"}
+
+
 def grouping_of(name: str, counts: Counter[str], order: list[str] | None, gaps: tuple[str, ...]) -> Grouping:
     """`order` is the file's own, if it has one."""
-    # Among other two-letter codes, NA is Namibia or North America; and None is often a real level.
-    codes = sum(bool(re.fullmatch("[A-Z]{2}", level)) for level in counts) > len(counts) / 2
-    real = {"None", "none", "nil", *(["NA"] if codes else [])}
-    found = Counter({x: n for x, n in counts.items() if x not in gaps and (x in real or x.lower() not in MISSING)})
+    # Among other two-letter codes or beside regions, NA is Namibia or North America.
+    others = counts.keys() - {"NA"}
+    is_place = sum(bool(re.fullmatch("[A-Z]{2}", level)) for level in others) > len(others) / 2 or others & _REGIONS
+    marks = {*gaps, *(_GAPS - {"NA"} if is_place else _GAPS)}
+    found = Counter({level: count for level, count in counts.items() if level not in marks})
     if order is not None:
-        return Grouping(name, [level for level in order if level in found], {})
+        stated = [level for level in order if level in counts and level not in gaps]
+        return Grouping(name, stated + sorted(found.keys() - stated, key=_natural), {})
     slips = _slips(found)
     levels = sorted(found.keys() - slips, key=_natural)
     for scale in _SCALES:
@@ -43,10 +49,11 @@ def _slips(counts: Counter[str]) -> dict[str, str]:
     """Rare spellings of a commoner level, such as `north` or `North.` for `North`."""
     usual: dict[str, str] = {}
     slips = {}
-    for level, count in counts.most_common():
+    for level, count in sorted(counts.items(), key=lambda pair: (-pair[1], pair[0])):
         plain = " ".join(unicodedata.normalize("NFKC", level).split())
         # Case is all that tells the genotypes Aa and aa, or AaBb and aabb, apart.
-        is_word = len(plain) > 2 and (plain.islower() or plain.isupper() or plain.istitle())
+        is_word = len(plain) > 2 and not re.fullmatch(r"(?:([a-z])\1[ /]?)+", plain.lower())
+        is_word &= plain.islower() or plain.isupper() or plain.istitle()
         main = usual.setdefault(plain.casefold().removesuffix(".") if is_word else plain, level)
         if main != level and (2 * count <= counts[main] or unicodedata.normalize("NFKC", main) == plain):
             slips[level] = main

@@ -5,42 +5,29 @@ from collections import Counter
 
 from reportgen.errors import ReportgenError
 from reportgen.options import Options
-from reportgen.schema import ACTIVE, CODES, DATE, GROUP, IDENTIFIER, LABEL, MIXED, SUPPLEMENTARY, TEXT, UNUSED
+from reportgen.schema import (
+    ACTIVE,
+    CODES,
+    DATE,
+    GROUP,
+    IDENTIFIER,
+    KEY,
+    LABEL,
+    SUPPLEMENTARY,
+    TEXT,
+    TOOL,
+    UNUSED,
+)
 from reportgen.tables.names import Names, words_of
-from reportgen.tables.schema.bookkeeping import not_measurements
 from reportgen.tables.schema.column_stats import MOST_LEVELS, TextFacts
+from reportgen.tables.schema.private import is_private
 from reportgen.tables.table import Table
 
+_GROUPING_TYPES = (TEXT, KEY, DATE, CODES, IDENTIFIER)
 _FEW_LEVELS = 10
 _SOME_LEVELS = 50
 _MOST_GROUPINGS = 12
-_LONGEST_LABEL = 80
 _GROUP_NAME = re.compile(r"\b(?:group|class|species|treatment|condition|category|type|cluster|diagnosis)\b")
-# Text that identifies people should not reach a shared page unless someone asks for it.
-_PRIVATE_NAME = re.compile(r"\b(?:e ?mail|phone|address|ssn|password|token|secret|comments?|notes?|remarks?)\b")
-
-
-def choose_label(table: Table, taken: set[int], texts: dict[int, TextFacts], rows: int) -> int | None:
-    """The column that names rows best: words before codes, and codes before dates."""
-
-    def merit(column: int) -> tuple[float, ...]:
-        facts = texts[column]
-        wordy = table.why_text[column] == TEXT and facts.lower_case > facts.filled / 2
-        return table.why_text[column] != DATE, wordy, facts.distinct > 0.98 * rows, -column
-
-    if table.reading.transposed:
-        return 0
-    candidates = [
-        column
-        for column, facts in texts.items()
-        if column not in taken
-        and table.why_text[column] != MIXED
-        and facts.distinct >= 0.8 * rows
-        and (facts.characters <= _LONGEST_LABEL * facts.filled or column == 0)
-        and not _PRIVATE_NAME.search(words_of(table.names[column]))
-        and not (table.why_text[column] == TEXT and 2 * facts.number_like > facts.filled)
-    ]
-    return max(candidates, key=merit, default=None)
 
 
 def asked_roles(table: Table, options: Options) -> dict[int, tuple[str, str]]:
@@ -48,7 +35,7 @@ def asked_roles(table: Table, options: Options) -> dict[int, tuple[str, str]]:
     asked: dict[int, tuple[str, str]] = {}
     # Later lines win, so `-c 'gene*' -x gene7` does what it says.
     for column in names.required("--column", options.column):
-        if column not in table.why_text:
+        if column not in table.types:
             asked[column] = ACTIVE, "chosen with --column"
     for column in names.required("--categorical", options.categorical):
         asked.pop(column, None)
@@ -56,7 +43,7 @@ def asked_roles(table: Table, options: Options) -> dict[int, tuple[str, str]]:
         asked[column] = SUPPLEMENTARY, "chosen with --supplementary"
     excluded = names.required("--exclude", options.exclude)
     asked |= dict.fromkeys(excluded, (UNUSED, "left out with --exclude"))
-    for role, pattern in ((GROUP, options.group), (LABEL, options.label)):
+    for role, pattern in (*((LABEL, each) for each in options.label), (GROUP, options.group)):
         if (place := names.one(f"--{role}", pattern)) is not None:
             if place in names.exact(options.exclude):
                 raise ReportgenError(f"{pattern!r} is both the --{role} and left out with --exclude. Choose one.")
@@ -64,25 +51,16 @@ def asked_roles(table: Table, options: Options) -> dict[int, tuple[str, str]]:
     return asked
 
 
-def label_of(table: Table, asked: dict[int, tuple[str, str]], texts: dict[int, TextFacts], rows: int) -> int | None:
-    """`texts` and `rows` describe the selected rows: in one year of a panel, the country names them."""
-    for column, (role, _) in asked.items():
-        if role == LABEL:
-            return column
-    chosen = choose_label(table, set(asked), table.stats.texts, table.stats.rows)
-    if chosen is None and 0 < rows < table.stats.rows:
-        chosen = choose_label(table, set(asked), {j: texts[j] for j in table.stats.texts}, rows)
-    return None if chosen in asked else chosen
-
-
 def assign_roles(
-    table: Table, options: Options, label: int | None, texts: dict[int, TextFacts], rows: int
+    table: Table, options: Options, labels: list[int], texts: dict[int, TextFacts], rows: int
 ) -> tuple[dict[int, tuple[str, str]], list[int]]:
     """Each column's role and reason, and the groupings. `texts` and `rows` describe the selected rows."""
     names, decided = Names(table.names, table.reading.renamed), asked_roles(table, options)
     named = {column for column, (role, _) in decided.items() if role == ACTIVE}
-    if label is not None:
+    # A panel's unit may group the rows too.
+    for label in labels[-1:]:
         decided.setdefault(label, (LABEL, "names the rows"))
+    decided = dict.fromkeys(table.tools, (UNUSED, TOOL)) | decided
     _check_named_columns(table, named & names.exact(options.column))
 
     chosen_group = names.one("--group", options.group)
@@ -100,18 +78,15 @@ def assign_roles(
     found.sort(key=lambda column: _group_order(table.names[column], texts[column], rows, column))
     groupings = ([] if chosen_group is None else [chosen_group]) + found[: max(_MOST_GROUPINGS, len(wanted))]
     for position, column in enumerate(groupings):
-        source = "codes" if table.why_text.get(column) == CODES or column in categorical else "text"
+        source = "codes" if table.types.get(column) == CODES or column in categorical else "text"
         levels = f"{source} with {'few' if len(texts[column].levels or ()) <= _FEW_LEVELS else 'repeated'} values"
         decided.setdefault(column, (GROUP, levels) if position == 0 else (SUPPLEMENTARY, f"another grouping: {levels}"))
-    for column, facts in texts.items():
-        decided.setdefault(column, (UNUSED, _why_unused(table.why_text.get(column, TEXT), facts)))
-
-    bookkeeping = {} if table.reading.transposed else not_measurements(table)
-    for column in table.numeric.tolist():
+    decided = dict.fromkeys(labels, (LABEL, "names the rows")) | decided
+    for column, name in enumerate(table.names):
         if column in decided:
             continue
-        if column in bookkeeping:
-            decided[column] = UNUSED, bookkeeping[column]
+        if column in table.types:
+            decided[column] = UNUSED, _why_unused(name, table.types[column], texts.get(column))
         elif table.join and column in table.join.columns:
             decided[column] = SUPPLEMENTARY, "a number from --metadata"
         else:
@@ -130,10 +105,10 @@ def _check_named_columns(table: Table, named: set[int]) -> None:
 
 
 def _could_group(table: Table, column: int, facts: TextFacts, rows: int) -> bool:
-    if not facts.levels or table.why_text[column] == MIXED or _PRIVATE_NAME.search(words_of(table.names[column])):
+    if not facts.levels or table.types[column] not in _GROUPING_TYPES or is_private(table.names[column], facts):
         return False
     levels = len(facts.levels)
-    measured = table.why_text[column] == TEXT and facts.number_like > facts.filled / 3 and levels > _FEW_LEVELS
+    measured = table.types[column] == TEXT and facts.number_like > facts.filled / 3 and levels > _FEW_LEVELS
     return 2 <= levels <= min(_SOME_LEVELS, 0.6 * facts.filled) and 2 * facts.filled >= rows and not measured
 
 
@@ -143,9 +118,11 @@ def _group_order(name: str, facts: TextFacts, rows: int, column: int) -> tuple[b
     return lopsided, len(levels) > _FEW_LEVELS, not _GROUP_NAME.search(words_of(name)), column
 
 
-def _why_unused(why_text: str, facts: TextFacts) -> str:
-    if plain := {DATE: "a date", IDENTIFIER: "an identifier", MIXED: MIXED}.get(why_text):
-        return plain
+def _why_unused(name: str, kind: str, facts: TextFacts | None) -> str:
+    if facts is not None and is_private(name, facts):
+        return "private text"
+    if facts is None or kind != TEXT:
+        return kind
     if facts.distinct <= 1:
         return "the same in every row" if facts.distinct else "empty"
     if is_partly_text(facts):

@@ -1,11 +1,13 @@
 """Find the rows that only sum up others. A name suggests one, but the numbers decide."""
 
 import re
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from reportgen.arrays import Floats, Mask
+from reportgen.tables.storage.block import Block
 
 if TYPE_CHECKING:
     from reportgen.tables.table import Table
@@ -18,31 +20,53 @@ TOTAL_NAME = re.compile(
 )
 # These end a table only below a plainer sign of a footer: SD is also a state, and Max a name.
 STATISTIC_NAME = re.compile(r"(?i)s\.?d\.?|std?\.? ?dev\w*|std|sem?|var(?:iance)?|m(?:in|ax)(?:imum)?|range|n|count|cv")
+# Beside a row for the whole world, data portals list its regions and income groups among the countries.
+WORLD = re.compile(r"(?i)world(?: total)?|global")
+_OF_THE_WORLD = re.compile(
+    r"(?i).*\b(?:income|ida|ibrd|oecd|countries|small states|economies|demographic dividend|situations|excl\w*)\b.*|"
+    r"(?:(?:north|latin|south|central) america|(?:sub-saharan )?africa(?: (?:ea|we)stern .*)?|(?:south )?asia|"
+    r"europe|oceania|arab world|euro area|european union.*|eu\W?2\d.*|central europe.*|not classified|"
+    r"(?:east asia|europe|latin america|middle east)(?:,| &| and) .*)"
+)
+_FEWEST_COUNTRIES = 10
 _WORD = re.compile(rf"(?i)\b(?:{_TOTAL}|all|overall|world)\b|合計|小計")
 
 
 def subtotal_rows(table: "Table") -> list[int]:
     """Their numbers, from 1."""
     stats = table.stats
-    if not 4 <= stats.rows <= _MOST_ROWS or not 2 <= len(table.numeric) <= _MOST_COLUMNS:
-        return []
+    regions = _world_and_regions(table)
+    if not 4 <= stats.rows <= _MOST_ROWS or not 2 <= len(table.measured) <= _MOST_COLUMNS:
+        return regions
     worded = {
         column: words
         for column, facts in stats.texts.items()
         if (words := set(filter(_WORD.search, facts.levels or ())))
     }
-    # A total on top may be called anything, such as the country above its regions.
-    on_top = np.count_nonzero(stats.first == stats.high) >= 2
-    if not worded and not on_top:
-        return []
     block = table.gathered("")
+    values = block.columns(np.array(table.measured))
     named = np.zeros(stats.rows, bool)
     for column, words in worded.items():
         named |= [cell in words for cell in block.text(column).all()]
-    found = _confirmed(block.values, named)
+    found = _confirmed(values, named)
+    # A total on top may be called anything, such as the country above its regions.
     rest = ~found & (np.arange(stats.rows) > 0)
-    found[0] |= on_top and sums_up(block.values[0], block.values[rest], named=False)
-    return list((np.flatnonzero(found) + 1).tolist())
+    found[0] |= sums_up(values[0], values[rest], named=False)
+    return sorted({*regions, *(np.flatnonzero(found) + 1).tolist()})
+
+
+def _world_and_regions(table: "Table") -> list[int]:
+    for column, facts in table.stats.texts.items():
+        if len(levels := facts.levels or ()) > _FEWEST_COUNTRIES and any(map(WORLD.fullmatch, levels)):
+            names = {level for level in levels if WORLD.fullmatch(level) or _OF_THE_WORLD.fullmatch(level)}
+            if 2 * len(names) < len(levels):
+                return [row for rows in table.each("Selecting", partial(_rows_named, column, names)) for row in rows]
+    return []
+
+
+def _rows_named(column: int, names: set[str], block: Block) -> list[int]:
+    text = block.text(column)
+    return list(block.numbers[np.array([level in names for level in text.levels.to_pylist()])[text.codes]].tolist())
 
 
 def _confirmed(values: Floats, named: Mask) -> Mask:

@@ -84,7 +84,21 @@ class Block:
         if column in self.texts:
             return self.texts[column]
         distinct, codes = np.unique(self.columns(np.array([column]))[:, 0], return_inverse=True)
+        if (np.abs(distinct) < 2**53).all() and not (distinct % 1).any():
+            return Text(codes.astype(np.int32), as_arrow(distinct.astype(np.int64)).cast(pa.string()))
         return Text(codes.astype(np.int32), strings_of([number_text(value) for value in distinct.tolist()]))
+
+    def labels(self, columns: Sequence[int], positions: Ints | None = None) -> list[str]:
+        """The names that these columns give the rows together."""
+        rows = self if positions is None else self.keep_columns(columns).keep(positions)
+        cells = [rows.text(column).all() for column in columns] or [[""] * len(rows)]
+        return cells[0] if len(cells) == 1 else [" ".join(filter(None, each)) for each in zip(*cells, strict=True)]
+
+    def keep_columns(self, columns: Sequence[int]) -> "Block":
+        numeric = np.array(sorted(set(columns) - self.texts.keys()), np.int64)
+        return Block(
+            numeric, self.columns(numeric), {j: self.texts[j] for j in columns if j in self.texts}, self.numbers
+        )
 
     def keep(self, rows: Mask | Ints) -> "Block":
         texts = {column: replace(text, codes=text.codes[rows]) for column, text in self.texts.items()}
@@ -92,8 +106,13 @@ class Block:
 
 
 def concatenate(blocks: list[Block]) -> Block:
-    texts = {
-        column: Text.of(strings_of([cell for block in blocks for cell in block.texts[column].all()]))
-        for column in blocks[0].texts
-    }
+    if len(blocks) == 1:
+        return blocks[0]
+    texts = {}
+    for column in blocks[0].texts:
+        parts = [block.texts[column] for block in blocks]
+        levels = Text.of(pa.concat_arrays([part.levels for part in parts]))
+        starts = np.cumsum([0, *(len(part.levels) for part in parts)])
+        codes = [levels.codes[start + part.codes] for start, part in zip(starts, parts, strict=False)]
+        texts[column] = Text(np.concatenate(codes), levels.levels)
     return Block(blocks[0].numeric, np.concatenate([block.values for block in blocks]), texts)
