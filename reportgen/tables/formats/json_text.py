@@ -83,7 +83,7 @@ def _keyed(document: dict[str, dict[str, Any]], options: Options) -> list[dict[s
     counted_outer, counted_inner = (all(key.isdecimal() for key in keys) for keys in (outer, inner))
     # A record mixes text with numbers, where a column does not.
     mixed = all(len({isinstance(x, str) for x in each.values() if x is not None}) > 1 for each in document.values())
-    if mixed or (counted_outer and (not counted_inner or len(outer) > len(inner)) and not options.header):
+    if mixed or (counted_outer and len(outer) > len(inner) and not options.header):
         return [{"": key} | record for key, record in document.items()]
     typed = len({isinstance(next(iter(each.values()), None), str) for each in document.values()}) > 1
     if len(outer) > len(inner) and not (counted_inner or typed or options.header or options.transpose):

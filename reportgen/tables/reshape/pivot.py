@@ -97,7 +97,7 @@ def _names_column(table: Table, columns: dict[int, Text], asked: bool) -> int | 
             return max(
                 named, key=lambda j: (sizes[j], table.stats.texts[j].lower_case, "code" not in table.names[j].lower())
             )
-    if not asked and (not fitting or _repeats(_combined(list(columns.values()), lines))):
+    if not asked and (not fitting or lines in sizes.values() or _repeats(_combined(list(columns.values()), lines))):
         return None
     if len(fitting) == 1:
         return fitting[0]

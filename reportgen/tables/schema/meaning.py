@@ -23,9 +23,11 @@ _ID_NAME = re.compile(
 )
 # These are also the names of measurements, as in `Reynolds number`, `sulfid` and `price index`.
 _MAYBE_ID_NAME = re.compile(
-    r"(?:.* )?(?:no|nr|num|number|#|code|key)|[a-z]+id|index|idx|obs|case|record|serial|sample|gene|customer|student|"
-    r"person|animal|firm|company|district|county|country|state|school|store"
+    r"(?:.* )?(?:no|nr|num|number|#|code|key)|[a-z]+(?:id|code|nr)|index|idx|obs|case|record|serial|sample|gene|customer|student|"
+    r"person|family|household|animal|firm|company|district|county|country|state|school|store"
 )
+# Of those, the ones that are identifiers in a table that is sorted by them.
+_SORTED_ID_NAME = re.compile(r".*(?:(?<!ac|ip|um|lu|ol|qu|lf|pa|.o|.w)id|code|nr)")
 _CODES_NAME = re.compile(
     r"(?:class|group|cluster|batch|label|target|type|category|species|variety|cultivar|sex|gender|treatment|"
     r"condition|site|region|cohort|plate|lane|replicate|rep|arm|run|shift|line|machine|outcome)(?: (?:no|number))?"
@@ -34,7 +36,9 @@ _MAYBE_CODES_NAME = re.compile(
     r"(?:.* )?(?:sex|gender|race|ethnic\w*|status|marital|religion|occupation|nationality|language|complete|type|code|"
     r"group|category|region)(?: \d+| v\d| code)?|(?:race|sex|gender|marital) .*"
 )
-_YEAR_NAME = re.compile(r"(?<!per )\b(?:year|yr|jahr|année|annee|año|ano|anno|fy|season|vintage|yob|time period)\b")
+_YEAR_NAME = re.compile(
+    r"(?<!per )\b(?:[a-z]*year|yr|jahr|année|annee|año|ano|anno|fy|season|vintage|yob|time period)\b"
+)
 _TIME_NAME = re.compile(
     r"\b(?:time|timestamp|datetime|date|epoch|ts|t|created|updated|elapsed|clock|days?|doy|julian|m?jd|utc|unix|"
     r"hours?|hrs|seconds?|secs?|years?)\b"
@@ -62,6 +66,7 @@ _FEWEST_TOOL_NAMES = 3
 _CALENDAR = {"month": 12, "quarter": 4}
 _WITH_A_DATE = {"day": 31, "week": 53, "weekday": 7, "hour": 24, "minute": 59}  # alone, each could be a duration
 _MOSTLY = 0.75  # of a column's steps; the rest are gaps, or a new start
+_SLIPS = 5  # rows out of order
 _SMALL_CODE = 20
 
 
@@ -95,7 +100,9 @@ def _bookkeeping(table: Table) -> dict[int, str]:
         (np.maximum(steps.rising, steps.falling) >= 0.99 * steps.total) & (stats.high > stats.low) & (stats.rows > 2)
     )
     # Only these could be anything but measurements, which spares reading 60,000 names.
-    places = np.flatnonzero((stats.whole & (stats.count > 0)) | ordered | (stats.low > 1e9)).tolist()
+    places = np.flatnonzero(
+        (stats.whole & (stats.count > 0)) | ordered | (stats.low > 1e9) | (table.numeric == 0)
+    ).tolist()
     words = {at: words_of(table.names[table.numeric[at]]) for at in places}
     telling = (_ID_NAME, _MAYBE_ID_NAME, _CODES_NAME, _MAYBE_CODES_NAME)
     named = [at for at in places if stats.whole[at] and any(each.fullmatch(words[at]) for each in telling)]
@@ -145,7 +152,12 @@ def _as_time(name: str, table: Table, at: int, ordered: bool) -> str | None:
     regular = ordered and stats.steps.even[at] >= _MOSTLY * (stats.steps.total[at] - 1) and stats.rows > 5
     if stats.whole[at] and high <= 2200:
         earliest = 1000 if _YEAR_NAME.fullmatch(name) else 1700
-        if (low >= earliest and _YEAR_NAME.search(name)) or (low > 1800 and column == 0 and _counts(stats, at)):
+        two_digits = name in ("year", "yr") and 60 <= low <= high <= 99
+        if (
+            two_digits
+            or (low >= earliest and _YEAR_NAME.search(name))
+            or (low > 1800 and column == 0 and _counts(stats, at))
+        ):
             return YEAR
     # Seconds or milliseconds since 1970, from 2001 to 2065.
     since_1970 = any(1e9 * unit < low <= high < 3e9 * unit for unit in (1, 1e3, 1e6, 1e9))
@@ -164,7 +176,7 @@ def _are_dates(column: int, with_day: bool, block: Block) -> bool:
 
 
 def _as_identifier(name: str, stats: ColumnStats, at: int, facts: TextFacts | None, ordered: bool) -> str | None:
-    if facts is None or stats.low[at] < 0:
+    if facts is None or stats.low[at] < 0 or stats.high[at] <= 1:
         return None
     if _ID_NAME.fullmatch(name):
         return IDENTIFIER
@@ -172,19 +184,25 @@ def _as_identifier(name: str, stats: ColumnStats, at: int, facts: TextFacts | No
     dense = facts.distinct >= (stats.high[at] - stats.low[at] + 1) / 2
     one_width = facts.longest >= 5 and facts.characters == facts.longest * facts.filled
     unique, many = facts.distinct == facts.filled, facts.distinct > MOST_CODES
-    by_values = (unique and (dense or ordered or one_width)) or (many and ((ordered and dense) or one_width))
+    sorted_by_it = ordered and (dense or bool(_SORTED_ID_NAME.fullmatch(name)))
+    by_values = (unique and (dense or one_width or (ordered and name != "number"))) or (
+        many and (sorted_by_it or one_width)
+    )
     a_unit = " " not in name and not name.endswith("id") and dense and many
     return IDENTIFIER if _MAYBE_ID_NAME.fullmatch(name) and (by_values or a_unit) and stats.rows > 4 else None
 
 
 def _counts(stats: ColumnStats, at: int) -> bool:
     steps = stats.steps
-    return bool(stats.whole[at] and max(steps.up_one[at], steps.down_one[at]) >= max(_MOSTLY * steps.total[at], 2))
+    by_ones = max(steps.up_one[at], steps.down_one[at]) >= max(_MOSTLY * steps.total[at], 2)
+    # A counter starts again from the same place. In a panel, age also goes up by one, but from anywhere.
+    restarts = steps.total[at] - max(steps.rising[at], steps.falling[at])
+    return bool(stats.whole[at] and by_ones and restarts <= 2 * max(stats.at_low[at], stats.at_high[at]) + _SLIPS)
 
 
 def _as_counter(name: str, table: Table, at: int) -> str | None:
     stats, column = table.stats, int(table.numeric[at])
-    if stats.whole[at] and stats.low[at] >= 0 and _INDEX_NAME.fullmatch(name):
+    if ((stats.whole[at] and stats.low[at] >= 0) or name == "rownames") and _INDEX_NAME.fullmatch(name):
         return INDEX if column == 0 or (name == "index" and stats.high[at] <= stats.rows) else None
     # 1, 2, 3, 4, 5 may well be doses; twenty such values in a row are not.
     length = stats.high[at] - stats.low[at] + 1

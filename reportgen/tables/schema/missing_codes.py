@@ -134,7 +134,8 @@ def _verdict(value: float, rest: list[float], varied: bool, is_money: bool) -> s
     gap, reach, size = max(low - value, value - high), high - low, abs(value)
     is_scale = low >= 0 and high <= _LONGEST_SCALE and len(rest) > 1 and set(np.diff(rest[-3:])) == {1} and not high % 1
     if value in (8, 9):
-        return DOUBTED if is_scale and gap >= 3 else None
+        # Counts start at 0, and thin out towards their top.
+        return DOUBTED if is_scale and gap >= 3 and (low == 1 or high == 1) else None
     if not _looks_like_a_code(value):
         impossible = gap > _FOR_ANY_VALUE * reach or (value < 0 <= low and gap > _FOR_SHORT_CODES * reach)
         return ERASED if impossible else None

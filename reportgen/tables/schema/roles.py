@@ -131,4 +131,4 @@ def _why_unused(name: str, kind: str, facts: TextFacts | None) -> str:
 
 
 def is_partly_text(facts: TextFacts) -> bool:
-    return 3 * facts.number_like > facts.filled
+    return facts.filled < 3 * facts.number_like < 3 * facts.filled
