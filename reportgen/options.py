@@ -13,7 +13,7 @@ from reportgen.wording import shell_words, suggestion
 
 T = TypeVar("T")
 
-RULES = ("parallel", "kaiser", "elbow", "broken-stick", "floor")
+RULES = ("auto", "parallel", "kaiser", "elbow", "broken-stick", "floor")
 TRANSFORMS = ("log", "log1p", "sqrt", "boxcox", "yeojohnson")
 WITHHELD = "(withheld)"
 # What an option is about. Those of the REPORT belong to one run or one reader, so `--like` does not carry them over.

@@ -25,6 +25,7 @@ class Pivot:
     keys: list[str]  # the columns that tell the rows apart
     carried: list[str]  # those that follow from the keys
     left_out: list[str]
+    slips: dict[str, str]  # rare spellings in those columns, and what each was read as
     lines: int
     before: dict[str, str]  # the long table's types
 
@@ -38,7 +39,7 @@ class Reading:
     delimiter: str | None = None
     decimal: str | None = None
     header: bool | None = None
-    padded: bool = False  # cells had spaces around them
+    padded: bool = False  # cells had spaces around them, or lines an empty one at an end
     sheet: str | None = None
     other_sheets: list[str] = field(default_factory=list)
     member: str | None = None  # of a zip
@@ -94,11 +95,25 @@ class Schema:
     def setting_aside(self, reasons: dict[str, str]) -> "Schema":
         return replace(self, roles=self.roles | dict.fromkeys(reasons, UNUSED), reasons=self.reasons | reasons)
 
+    def regrouped(self, groupings: list[Grouping]) -> "Schema":
+        """With the same groupings in another order."""
+        if groupings[:1] == self.groupings[:1]:
+            return self
+        old, new = self.groupings[0].name, groupings[0].name
+        moves = {
+            old: (GROUP, SUPPLEMENTARY, "another grouping"),
+            new: (SUPPLEMENTARY, GROUP, "separates the rows most"),
+        }
+        moved = {name: each for name, each in moves.items() if self.roles[name] == each[0]}
+        roles, reasons = ({name: each[part] for name, each in moved.items()} for part in (1, 2))
+        return replace(self, groupings=groupings, roles=self.roles | roles, reasons=self.reasons | reasons)
+
     def without_rows(self) -> "Schema":
         reading, spellings = self.reading, self.spellings
         if reading.transposed:
             # The file's own column names are the rows' labels.
             reading, spellings = replace(reading, not_samples=[], renamed=[]), None
+        reading = replace(reading, pivot=reading.pivot and replace(reading.pivot, slips={}))
         groupings = [replace(each, levels=[], slips={}) for each in self.groupings]
         return replace(self, reading=reading, spellings=spellings, groupings=groupings)
 

@@ -75,8 +75,9 @@ def percent(share: float, decimals: int = 0) -> str:
 
 
 def strength(value: float) -> str:
-    """A correlation or R², with a third decimal where two would round it to 1."""
-    return fixed(value, 3 if 0.995 <= abs(value) < 1 - 1e-9 else 2)
+    """A correlation or R², with more decimals where two would round it to 1."""
+    short = 1 - abs(value)
+    return fixed(value, math.ceil(-math.log10(2 * short) + 1e-9) if 1e-9 < short <= 0.005 else 2)
 
 
 def p_value(value: float) -> str:

@@ -42,7 +42,11 @@ class Fit:
     distance: Floats  # squared, of the same rows from the centre
     covariance: Floats | None  # None for a wide table, as is `pairs`
     pairs: Pairs | None
-    group_sizes: Ints  # of the first grouping's levels, among the rows used
+    group_sizes: tuple[Ints, ...]  # of each grouping's levels, among the rows used
+
+    @property
+    def coloured_sizes(self) -> Ints:
+        return self.group_sizes[0] if self.group_sizes else np.zeros(0, np.int64)
 
     def pairs_of(self, variables: Ints) -> Pairs:
         return self.pairs[variables] if self.pairs else Pairs.of(self.rows.correlated[:, variables])
@@ -63,7 +67,7 @@ def fit(data: Dataset, profile: Profile, prepared: Preparation, options: Options
         values, used, filler.fill(unfilled) if filler else unfilled, unfilled if options.missing == "drop" else values
     )
 
-    levels = len(data.groupings[0].levels) if data.groupings else 0
+    levels = [len(each.levels) for each in data.groupings]
     if profile.whole and len(recipe.keep) > data.rows:
         decomposition, covariance, pairs = Decomposition.of_rows(rows.filled, options.scale), None, None
         sizes = _group_sizes(sample.groups[used], levels)
@@ -77,27 +81,35 @@ def fit(data: Dataset, profile: Profile, prepared: Preparation, options: Options
     noise = measure_noise(
         decomposition.eigenvalues, prepared.spread, decomposition.rows, options.scale, at_hand, pairs, options.seed
     )
-    retention = retain(decomposition.eigenvalues, len(recipe.keep), noise, options)
+    deep = decomposition.leading(max(SHOWN_COMPONENTS, noise.above) + _SPARE_COMPONENTS, recipe.variables)
+    standard = deep.standardise(rows.filled) if decomposition.standard is None else decomposition.standard
+    scores = standard @ deep.eigenvectors
+    retention = retain(deep, noise, deep.owed_to_one_row(scores), options)
     if earlier:
         retention = replace(retention, kept=min(earlier.kept, len(decomposition.eigenvalues)))
     count = max(SHOWN_COMPONENTS, retention.kept)
-    deep = decomposition.leading(count + _SPARE_COMPONENTS, recipe.variables)
+    if count > SHOWN_COMPONENTS:
+        deep = decomposition.leading(count + _SPARE_COMPONENTS, recipe.variables)
+        scores = standard @ deep.eigenvectors
     pca = deep.first(count)
     limits = set_limits(pca, retention.kept, prepared.spread)
     model = Model(recipe, filler or Filler.from_pca(pca, limits.components), pca, limits)
-    standard = pca.standardise(rows.filled) if decomposition.standard is None else decomposition.standard
     distance = np.einsum("ij,ij->i", standard, standard)
-    return Fit(model, deep, retention, rows, standard @ deep.eigenvectors, distance, covariance, pairs, sizes)
+    return Fit(model, deep, retention, rows, scores, distance, covariance, pairs, sizes)
 
 
-def _group_sizes(groups: Ints, levels: int) -> Ints:
-    codes = groups[:, :1].ravel()
-    return np.bincount(codes[codes >= 0], minlength=levels)
+def _group_sizes(groups: Ints, levels: list[int]) -> tuple[Ints, ...]:
+    return tuple(np.bincount(codes + 1, minlength=count + 1)[1:] for codes, count in zip(groups.T, levels, strict=True))
 
 
 def _sums(
-    recipe: Recipe, gaps_allowed: int | None, filler: Filler | None, origin: Floats | None, levels: int, batch: Batch
-) -> tuple[Moments, Pairs | None, Ints]:
+    recipe: Recipe,
+    gaps_allowed: int | None,
+    filler: Filler | None,
+    origin: Floats | None,
+    levels: list[int],
+    batch: Batch,
+) -> tuple[Moments, Pairs | None, tuple[Ints, ...]]:
     values = recipe.apply(batch.values, batch.numbers)
     used = slice(None) if gaps_allowed is None else usable(values, gaps_allowed)
     moments = Moments.of(filler.fill(values[used]) if filler else values[used])

@@ -8,6 +8,7 @@ from reportgen.analysis.context import Analysis
 from reportgen.analysis.fitting import fit
 from reportgen.analysis.preparation import Decisions, prepare, prepare_as_before
 from reportgen.analysis.profile import take_profile
+from reportgen.analysis.rows.colouring import best_first
 from reportgen.analysis.rows.groups import pool
 from reportgen.analysis.rows.scoring import Keep, score_rows
 from reportgen.analysis.variables.choosing import by_importance, shown_variables, spectral_axis
@@ -31,6 +32,8 @@ def analyse(data: Dataset, source: Source, kinds: dict[str, str], keep: Keep, ea
         suggested = {name: each.transform.kind for name, each in suggest(profile, prepared).items()}
         prepared = prepare(data, profile, options, suggested | kinds)
     fitted, names = fit(data, profile, prepared, options, earlier), prepared.recipe.variables
+    if not earlier:
+        data, profile, fitted = best_first(data, profile, fitted, options)
     axis, importance = spectral_axis(names, fitted.rows.filled), by_importance(fitted.model.pca, fitted.retention.kept)
     solution = Solution(
         model=fitted.model,
@@ -46,8 +49,9 @@ def analyse(data: Dataset, source: Source, kinds: dict[str, str], keep: Keep, ea
         importance=importance,
         shown=np.flatnonzero(np.isin(names, earlier.shown)) if earlier else shown_variables(importance, axis),
     )
-    results = Results([replace(source, schema=source.schema.setting_aside(prepared.set_aside)), solution])
-    pooling = pool(data.groupings[0].levels if data.groupings else [], fitted.group_sizes)
+    schema = source.schema.setting_aside(prepared.set_aside).regrouped(data.groupings)
+    results = Results([replace(source, schema=schema), solution])
+    pooling = pool(data.groupings[0].levels if data.groupings else [], fitted.coloured_sizes)
     analysis = Analysis(data, profile, prepared, fitted, pooling, results)
     return analysis.plus(score_rows(analysis, keep))
 

@@ -26,6 +26,9 @@ def extract(report: Path, tables: Path | None, force: bool) -> None:
     saved = reportgen.load(report)
     if tables:
         say(f"Wrote {counted(len(saved.save_tables(tables, force=force)), 'table')} to {tables}")
+        held, used = len(saved.record["rows"] or ()), saved.record["pca"]["rows_used"]
+        if 0 < held < used:
+            say(f"  scores.csv is the page's sample, {held:,} of {used:,} rows. For all, use `reportgen project`.")
     else:
         click.echo(json.dumps(saved.record, indent=2))
 

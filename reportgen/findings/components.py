@@ -2,12 +2,16 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from reportgen.findings.meaning import interpreted, meanings
 from reportgen.findings.naming import FEW_ROWS, row_name, variable_name
-from reportgen.model.retention.rules import MOST
+from reportgen.model.retention.rules import LEAST_SHARE, MOST
 from reportgen.results import Artefact, Artefacts, Finding, Results, Sensitivity
-from reportgen.wording import agree, capitalised, counted, percent, spelled, strength
+from reportgen.results.checks import SHIFTS
+from reportgen.wording import agree, capitalised, counted, listed, percent, spelled, strength
 
+_WORTH_A_WARNING = 0.05  # of the variance
 CHOICES = {
     "outliers": "without the outliers",
     "redundant": "without the redundant variables",
@@ -27,22 +31,28 @@ def standing(count: int) -> str:
     return f"{subject} {'stand' if count > 1 else 'stands'} above noise"
 
 
+def verdict(results: Results) -> str:
+    retention = results.retention
+    if retention.noise.above == retention.supported:
+        return standing(retention.supported)
+    count = retention.supported
+    return f"{capitalised(spelled(count, 'component'))} {agree(count, 'is', 'are')} worth keeping"
+
+
 def dimensions(results: Results) -> Iterator[Finding]:
     retention, rows, width = results.retention, results.pca.rows, len(results.variables)
-    above, most = retention.noise.above, retention.rules[MOST]
-    close = " (a close call)" if retention.noise.close else ""
-    if above:
-        text = (
-            f"{standing(above)}{close} and {carrying(results, above)} of the variance in {counted(width, 'variable')}"
-        )
+    count, most = retention.supported, retention.rules[MOST]
+    text = verdict(results) + (" (a close call)" if retention.noise.close else "")
+    if count:
+        text += f" and {carrying(results, count)} of the variance in {counted(width, 'variable')}"
         reach = spelled(most, "component").split()[0]
-        text += f"; it takes {reach} to pass 90%." if most > above else "."
+        text += f"; it takes {reach} to pass 90%." if most > count else "."
     else:
-        text = (
-            f"{standing(0)}{close}: {counted(width, 'unrelated variable')} would often show "
-            f"as much pattern in {counted(rows, 'row')}."
-        )
-    if retention.kept != above:
+        text += f": {spelled(width, 'unrelated variable')} would often show as much pattern in {counted(rows, 'row')}."
+    if retention.noise.above > count and retention.kept == count:
+        why = "too slight to keep" if results.pca.shares[count] < LEAST_SHARE else "does not stand apart from the rest"
+        text += f" {results.pca.name(count)} is above noise too, but {why}."
+    if retention.kept != count:
         kept = retention.kept
         text += f" As asked, {spelled(kept, 'component')} {agree(kept, 'is', 'are')} kept"
         text += f", with {percent(results.pca.shares[:kept].sum())}." if kept else "."
@@ -102,11 +112,14 @@ def stories(results: Results) -> Iterator[Finding]:
 
 
 def choices(results: Results) -> Iterator[Finding]:
-    changed = [check for check in results[Sensitivity].checks if check.verdict == "changes"]
+    # That a small component moves tells a reader nothing about the result.
+    large = max(int((results.pca.shares >= _WORTH_A_WARNING).sum()), 1)
+    changed = [check for check in results[Sensitivity].checks if check.components[:large].min() < SHIFTS]
     if changed and results.retention.noise.above:
-        worst = min(changed, key=lambda check: check.agreement)
+        index = int(np.min([check.components[:large] for check in changed], axis=0).argmin())
+        changed = [check for check in changed if check.components[index] < SHIFTS]
         text = (
-            f"The result depends on a choice: {results.pca.name(int(worst.components.argmin()))} changes when the "
-            f"analysis is repeated {' or '.join(CHOICES[check.kind] for check in changed)}."
+            f"The result depends on a choice: {results.pca.name(index)} changes when the "
+            f"analysis is repeated {listed(CHOICES[check.kind] for check in changed).replace(' and ', ' or ')}."
         )
         yield Finding("sensitivity", text, "stability", 72)

@@ -63,6 +63,8 @@ def _shape(results: Results) -> Iterator[str]:
             f"Pivoted {counted(pivot.lines, 'line')}: {brief(pivot.names)} names the variables, "
             f"{brief(pivot.values)} holds their values, and each row is one {listed(map(brief, pivot.keys))}."
         )
+        if pivot.slips:
+            yield f"In pivoting, read {_slips(pivot.slips)}."
         if pivot.left_out:
             yield f"Left out in pivoting: {listed(map(brief, pivot.left_out))}."
     if results[Changes].genes_in_rows:
@@ -120,8 +122,8 @@ def _cells(results: Results) -> Iterator[str]:
     if count:
         yield f"{counted(count, 'censored value')} {agree(count, 'was', 'were')} {how}: {places}."
     for grouping in results.schema.groupings:
-        if slips := listed((f"“{brief(slip)}” as “{brief(level)}”" for slip, level in grouping.slips.items()), 3):
-            yield f"In {brief(grouping.name)}, read {slips}."
+        if grouping.slips:
+            yield f"In {brief(grouping.name)}, read {_slips(grouping.slips)}."
     spellings = {name: each for name, each in (results.schema.spellings or {}).items() if name in analysed}
     if dropped := {name: each["suffixes"] for name, each in spellings.items() if each["suffixes"]}:
         suffixes = listed((f"“{brief(suffix)}”" for suffix in sorted(set().union(*dropped.values()))), 4)
@@ -133,6 +135,10 @@ def _cells(results: Results) -> Iterator[str]:
     yield from (f"Read the answers in {listed(names, 3)} {scale}." for scale, names in scales.items())
     if own := [brief(name) for name, each in spellings.items() if each["decimal"]]:
         yield f"Read {listed(own, 3)} with the other decimal mark, as {agree(len(own), 'its', 'their')} cells show."
+
+
+def _slips(slips: dict[str, str]) -> str:
+    return listed((f"“{brief(slip)}” as “{brief(level)}”" for slip, level in slips.items()), 3)
 
 
 def _scale(words: dict[str, float | None]) -> str:

@@ -11,6 +11,8 @@ from reportgen.findings.naming import variable_name
 from reportgen.results import STEADY, Results, Stability, once
 from reportgen.wording import listed, percent, spelled, strength
 
+_NEARLY = 1.25  # the ratio of two eigenvalues
+_A_SIDE = 0.25  # of a component
 _LEADING = 0.6  # of the largest weight
 _FEWEST_FOR_A_WEAK_STORY = 10
 _LEAST_FOR_A_WEAK_STORY = 0.4  # |r|
@@ -55,7 +57,7 @@ def interpreted(results: Results) -> set[int]:
 
 def _unsupported(results: Results, run: list[int], doubted: bool) -> Meaning:
     names, many = listed(map(results.pca.name, run)), len(run) > 1
-    why = "neither above noise nor shown to be stable" if doubted else "not above noise"
+    why = "not shown to be above noise or stable" if doubted else "not shown to be above noise"
     clause = f"{names} {'are' if many else 'is'} {why}, so {'they are' if many else 'it is'} not interpreted"
     return Meaning(run, "unsupported", clause, clause + ".", clause)
 
@@ -66,7 +68,12 @@ def _leaders(results: Results, index: int) -> Ints:
     sure = np.abs(results.pca.correlations[:, index]) > min(2 / np.sqrt(results.pca.rows), 0.7)
     if (spans := results[Stability].loadings) is not None:
         sure[results.shown] = spans[:, index].prod(axis=1) > 0
-    leaders = np.flatnonzero(sure & (weight >= _LEADING * weight.max()))
+    leading = weight >= _LEADING * weight.max()
+    # Many small weights against a few large ones are still a contrast, as in the slope of a curve.
+    against = results.pca.eigenvectors[:, index] < 0
+    if not (leading & against).any() and weight[against] @ weight[against] >= _A_SIDE:
+        leading |= against & (weight >= _LEADING * weight[against].max())
+    leaders = np.flatnonzero(sure & leading)
     return leaders[np.argsort(-weight[leaders], kind="stable")]
 
 
@@ -87,7 +94,7 @@ def _single(results: Results, index: int, above_noise: bool) -> Meaning:
             return f"is mostly {parts[0]}"
         return f"{'rises' if r[leaders[0]] > 0 else 'falls'} with {parts[0]}"
 
-    subject = f"{name} ({share})" if above_noise else f"{name} ({share}), below the noise line but stable,"
+    subject = f"{name} ({share})" if above_noise else f"{name} ({share}), stable though not shown to be above noise,"
     most = 3 if len(sides) == 2 else 4
     if len(sides) == 2 and len(leaders) > 2 and results.solution.axis is None:
         # One name a side, so that a title stays short.
@@ -97,6 +104,11 @@ def _single(results: Results, index: int, above_noise: bool) -> Meaning:
         gist = predicate(2, False)
     kind = "above noise" if above_noise else "stable"
     return Meaning([index], kind, f"{name} {gist}", f"{subject} {predicate(most, True)}.", f"{subject} {gist}")
+
+
+def is_close(results: Results, run: list[int]) -> bool:
+    """Few rows leave even unlike eigenvalues in doubt."""
+    return bool(results.pca.eigenvalues[run[0]] < _NEARLY * results.pca.eigenvalues[run[-1]])
 
 
 def _tied(results: Results, run: list[int]) -> Meaning:
@@ -110,7 +122,8 @@ def _tied(results: Results, run: list[int]) -> Meaning:
         else f"{results.pca.name(run[0])} to {results.pca.name(run[-1])}"
     )
     space = "plane" if len(run) == 2 else f"space of {spelled(len(run), 'dimension')}"
-    opening = f"{names} ({percent(pca.shares[run].sum())} together) are nearly tied, so read them as one {space}"
+    alike = "are nearly tied" if is_close(results, run) else f"cannot be told apart in {pca.rows:,} rows"
+    opening = f"{names} ({percent(pca.shares[run].sum())} together) {alike}, so read them as one {space}"
     sentence = f"{opening}, in which {_named(results, leaders, 4)} {'weighs' if len(leaders) == 1 else 'weigh'} most."
     if results.solution.axis is None and len(leaders) > _TOO_MANY_TO_LIST:
         sentence = f"{opening}."

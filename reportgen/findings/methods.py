@@ -2,11 +2,17 @@
 
 from reportgen.findings.naming import row_total
 from reportgen.model.retention.noise import PERCENTILE
+from reportgen.model.retention.rules import GAP
 from reportgen.results import LOW_VARIANCE, Adequacy, Outliers, Results, Rotation, Stability
 from reportgen.wording import agree, counted, fixed, listed, p_value, percent, spelled
 
 # Each rule's name in a sentence and in a table, and what it keeps.
 _RULES = {
+    "auto": (
+        "a sequential test",
+        "Sequential test",
+        f"Horn's count, then on to the last real one {GAP} times the next",
+    ),
     "parallel": ("parallel analysis", "Parallel analysis", "those that beat unrelated variables"),
     "kaiser": ("Kaiser's rule", "Kaiser", "eigenvalues above the mean, {}"),
     "elbow": ("the elbow of the scree plot", "Elbow", "those before the scree plot's bend"),
@@ -51,10 +57,15 @@ def paragraph(results: Results, version: str) -> str:
     parallel = f"parallel analysis ({line}, seed {options.seed})"
     outcome = f"retained {spelled(kept, 'component')}"
     outcome += f", carrying {percent(pca.shares[:kept].sum(), 1)} of the variance" if kept else ""
-    if retention.rule == "parallel":
+    if noise.sequential:
+        parallel += (
+            ", followed by a test of each further eigenvalue against a factor model of those before it (after Achim, "
+            f"and Dobriban and Owen) up to the last significant one that was {GAP} times the next,"
+        )
+    if retention.rule in ("auto", "parallel"):
         said.append(f"By {parallel} we {outcome}.")
     else:
-        supported = spelled(noise.above, "component")
+        supported = spelled(retention.supported, "component")
         said.append(f"By {rule_words(retention.rule)[0]} we {outcome}; {parallel} supported {supported}.")
     if Rotation in results and kept > 1:
         said.append("The retained loadings were also rotated by varimax with Kaiser normalisation.")

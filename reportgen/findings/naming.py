@@ -5,7 +5,7 @@ import math
 from reportgen.model.model import Cause
 from reportgen.model.preprocessing.transforms import Transform
 from reportgen.results import Results, once
-from reportgen.wording import fixed, number, shortened
+from reportgen.wording import as_read, fixed, measured, shortened
 
 FEW_ROWS = 15  # with fewer, a result describes its own rows and no others
 _IN_SENTENCE = 48
@@ -43,11 +43,11 @@ def row_name(label: str, row: int) -> str:
 
 def cause_text(cause: Cause) -> str:
     """`mass is 950, against an expected 412`, with digits enough to tell the two apart."""
+    spread = min(cause.deviation, abs(cause.value - cause.expected)) or cause.deviation
+    value, expected = as_read(cause.value, spread), measured(cause.expected, spread)
     if not math.isfinite(cause.expected):
-        return f"{brief(cause.variable)} is {number(cause.value, 4)}"
-    digits = next((n for n in range(3, 15) if number(cause.value, n - 1) != number(cause.expected, n - 1)), 3)
+        return f"{brief(cause.variable)} is {value}"
     against = "an expected" if cause.given_others else "an average of"
-    value, expected = number(cause.value, digits + 1), number(float(f"{cause.expected:.{digits}g}"), digits)
     return f"{brief(cause.variable)} is {value}, against {against} {expected}"
 
 

@@ -7,9 +7,11 @@ import numpy as np
 from reportgen.findings.naming import FEW_ROWS, brief, cause_text, row_name
 from reportgen.model.components import SHOWN_COMPONENTS
 from reportgen.results import Finding, Groups, Outliers, Results, Separation, once
-from reportgen.wording import agree, capitalised, listed, percent, spelled
+from reportgen.wording import agree, capitalised, counted, listed, percent, spelled
 
 _NAMEABLE_CAUSE = 0.1  # of the blame; below it, the largest of thousands of small causes would mislead
+_NOTABLE = 0.25  # of a component's variance, beyond chance
+_ENOUGH_TO_SEE = 100  # rows
 _SHALLOW = 0.5  # of the median row total
 
 
@@ -21,43 +23,52 @@ def best_separations(results: Results) -> list[tuple[Separation, int]]:
     wide = len(results.variables) > results.pca.rows
     count = min(max(results.solution.described, SHOWN_COMPONENTS if wide else 3), results.pca.components)
     for each in results[Groups].separations:
-        chance = (each.level_count - 1) / max(each.rows - 1, 1)
-        clear = (each.p_values[:count] < 0.01 / count / len(results[Groups].separations)) & (
-            each.eta2[:count] > 0.1 + chance
-        )
-        effect = each.eta2[:count] * results.pca.shares[:count] * clear
-        if clear.any():
+        effect = each.clear(count, len(results[Groups].separations)) * results.pca.shares[:count] * each.tested_rows
+        if effect.any():
             found.append((float(effect.max()), each, int(effect.argmax())))
     return [(each, index) for _, each, index in sorted(found, key=lambda entry: -entry[0])]
 
 
 def groups(results: Results) -> Iterator[Finding]:
     found = best_separations(results)
-    usable = [each for each in results[Groups].separations if each.level_count > 1]
+    usable = [each for each in results[Groups].separations if each.tested_rows]
     # A sample sheet is brought along in order to ask this very question.
     asked = bool(results.options.metadata)
     said = [_ranking(results, usable)] if asked and len(usable) > 1 and found else []
     if found:
         yield Finding("groups", " ".join([*said, _separated(results, found)]), "rows", 88 if asked else 78)
     elif usable and results.retention.noise.above:
-        count, tested = results.solution.described, usable[: 3 if asked else 1]
-        either = "PC1 or PC2" if count == 2 else f"any of the first {spelled(count, 'component')}"
-        text = (
-            f"The rows do not clearly separate by {' or '.join(brief(each.name) for each in tested)}, which "
-            f"{agree(len(tested), 'accounts', 'each account')} for "
-            f"{percent(max(each.eta2[:count].max() for each in tested))} at most of {either if count > 1 else 'PC1'}."
-        )
-        yield Finding("groups", text, "rows", 88 if asked else 20)
+        text, notable = _unproven(results, usable)
+        yield Finding("groups", text, "rows", 88 if asked else 73 if notable else 20)
+
+
+def _unproven(results: Results, separations: list[Separation]) -> tuple[str, bool]:
+    """What is seen, since no evidence is not evidence of none; and whether it is large."""
+    count = results.solution.described
+    best = max(separations, key=lambda each: (each.effect[:count].max(), each.tested_eta2[:count].max()))
+    index = int(best.tested_eta2[:count].argmax())
+    seen = f"{percent(best.tested_eta2[index])} of {results.pca.name(index)}{_singles(best)}"
+    few = counted(best.tested_rows, "row")
+    if best.effect[index] > _NOTABLE:
+        return f"The groups of {brief(best.name)} account for {seen}, but {few} are too few to be sure.", True
+    subject = brief(best.name) if len(separations) == 1 else "any grouping"
+    most = "it accounts for" if len(separations) == 1 else f"the strongest, {brief(best.name)}, accounts for"
+    doubt = f" With {few}, a modest effect could go unseen." if best.tested_rows < _ENOUGH_TO_SEE else ""
+    return f"The leading components show no clear separation by {subject}: {most} {seen}.{doubt}", False
+
+
+def _singles(separation: Separation) -> str:
+    return ", groups of one row aside" if separation.tested_rows < separation.rows else ""
 
 
 def _ranking(results: Results, separations: list[Separation]) -> str:
     """Over all the leading components together, which no tie among them can change."""
     count = results.solution.described
     weights = results.pca.eigenvalues[:count]
-    shares = sorted((float(np.average(each.eta2[:count], weights=weights)), each.name) for each in separations)[::-1]
+    shares = sorted((float(np.average(each.effect[:count], weights=weights)), each.name) for each in separations)[::-1]
     (most, leader), others = shares[0], (f"{brief(name)} for {percent(share)}" for share, name in shares[1:3])
     return (
-        f"Of the variance in the first {spelled(count, 'component')}, "
+        f"Of the variance in the first {spelled(count, 'component')}, and beyond chance, "
         f"{listed([f'{brief(leader)} accounts for {percent(most)}', *others])}."
     )
 
@@ -65,14 +76,13 @@ def _ranking(results: Results, separations: list[Separation]) -> str:
 def _separated(results: Results, found: list[tuple[Separation, int]]) -> str:
     first, index = found[0]
     text = f"{results.pca.name(index)} separates the rows by {brief(first.name)}"
-    if (levels := first.levels) and len(nameable := np.flatnonzero(levels.sizes >= min(3, levels.sizes.max()))) > 1:
+    if levels := first.levels:
+        nameable = np.flatnonzero(levels.sizes > 1)
         low, high = (levels.names[nameable[end(levels.means[nameable, index])]] for end in (np.argmin, np.argmax))
         text += f", from {row_name(low, 0)} at the low end to {row_name(high, 0)} at the high"
-        if np.ptp(levels.means[nameable, index]) < np.ptp(levels.means[:, index]):
-            text += " (tiny groups aside)"
-    text += f": {percent(first.eta2[index])} of its variance lies between those groups."
+    text += f": {percent(first.tested_eta2[index])} of its variance lies between those groups{_singles(first)}."
     if others := [
-        f"{results.pca.name(at)} by {brief(each.name)} ({percent(each.eta2[at])})" for each, at in found[1:3]
+        f"{results.pca.name(at)} by {brief(each.name)} ({percent(each.tested_eta2[at])})" for each, at in found[1:3]
     ]:
         text += f" The rows also separate on {listed(others).replace(' and PC', ' and on PC')}."
     return text

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from reportgen.findings.components import carrying, standing
+from reportgen.findings.components import carrying, verdict
 from reportgen.findings.meaning import meanings
 from reportgen.findings.naming import brief, row_name, variable_name
 from reportgen.findings.rows import best_separations
@@ -21,7 +21,7 @@ def biplot(results: Results) -> str:
 
 
 def scree(results: Results) -> str:
-    return standing(results.retention.noise.above)
+    return verdict(results)
 
 
 def cumulative(results: Results) -> str:
@@ -64,7 +64,7 @@ def boxplots(results: Results) -> str:
     name = brief(results.schema.groupings[0].name)
     if found := results[Groups].most_different:
         return f"{_shown_name(results, found[0])} differs most by {name}"
-    return f"No variable{_among_shown(results)} differs much by {name}"
+    return f"No variable{_among_shown(results)} clearly differs by {name}"
 
 
 def histograms(results: Results) -> str:
@@ -119,5 +119,4 @@ def rows(results: Results) -> str:
     page = results[Rows].kept
     farthest = np.argsort(-np.nan_to_num((page.scores[:, :2] ** 2).sum(axis=1)))[:2]
     names = listed(row_name(page.labels[row], int(page.numbers[row])) for row in farthest.tolist())
-    drawn = " of the rows drawn" if len(page) < results.solution.rows else ""
-    return f"Farthest from the centre{drawn} are {names}"
+    return f"Farthest from the centre are {names}"

@@ -3,14 +3,17 @@
 from collections.abc import Iterator
 
 import numpy as np
+from scipy.special import betainc
 
 from reportgen.findings.advice import formula, option
 from reportgen.findings.meaning import interpreted
 from reportgen.findings.naming import FEW_ROWS, brief, transform_name, variable_name
 from reportgen.results import Artefact, Artefacts, Correlations, Finding, Redundancy, Redundant, Results, Suggestions
-from reportgen.wording import agree, counted, listed, number, strength
+from reportgen.results.variables import Supplementary
+from reportgen.wording import agree, counted, listed, number, percent, spelled, strength
 
 MANY_REDUNDANT = 12
+_CHANCE, _LEAST_LINK = 0.01, 0.3  # for a supplementary variable's r with a component
 _SHORT_FORMULA = 3  # terms
 
 
@@ -21,21 +24,51 @@ def redundancy(results: Results) -> Iterator[Finding]:
     if total:
         yield _total(results, total, next(each for each in found if each.drop == total.variable))
     rest = [each for each in found if not total or each.drop != total.variable]
-    # Among thousands of genes, those that move together are the result, and not something to drop.
-    weight = 70 if len(results.variables) <= max(results.pca.rows, 200) or results.solution.axis is not None else 30
     if len(rest) > MANY_REDUNDANT:
-        yield Finding("redundancy", _many(results, found), "correlations", weight)
+        yield Finding("redundancy", _many(results, found), "correlations", 70)
     elif rest:
         text = _one(results, rest[0])
         if len(rest) > 1:
             text += f" {listed((variable_name(results, each.drop) for each in rest[1:]), 3)} could go too."
-        yield Finding("redundancy", text, "correlations", weight)
+        yield Finding("redundancy", text, "correlations", 70)
+
+
+def spared_text(results: Results) -> str:
+    spared = results[Redundancy].spared
+    names, outcomes = (
+        listed((variable_name(results, j) for j in spared), 3),
+        listed(map(brief, sorted({*spared.values()})), 3),
+    )
+    they, add = agree(len(spared), "it", "they"), agree(len(spared), "adds", "add")
+    return names and f"Keep {names}: though nearly redundant, the little that {they} {add} helps to predict {outcomes}."
+
+
+def supplementary(results: Results) -> Iterator[Finding]:
+    """Which component carries a supplementary variable, as that may be a small one."""
+    found, pca = results[Supplementary], results.pca
+    if not found.names:
+        return
+    r = np.nan_to_num(found.correlations)
+    freedom = np.maximum(found.rows - 2, 1)[:, None]
+    sure = np.abs(r) * (betainc(freedom / 2, 0.5, np.clip(1 - r**2, 0, 1)) < _CHANCE / r.size)
+    clauses: list[str] = []
+    for at in np.argsort(-sure.max(axis=1), kind="stable")[:2].tolist():
+        if sure[at, index := int(sure[at].argmax())] >= _LEAST_LINK:
+            clause = f"{brief(found.names[at])} goes most with {pca.name(index)} (r = {strength(r[at, index])})"
+            small = f", though that holds only {percent(pca.shares[index])} of the variance"
+            clauses.append(clause + small * bool(pca.shares[index] < 0.05 and small not in "".join(clauses)))
+    if clauses:
+        text = f"Of the first {spelled(pca.components, 'component')}, {'; '.join(clauses)}."
+        yield Finding("supplementary", f"{text} {spared_text(results)}".strip(), "variables", 84)
 
 
 def _total(results: Results, total: Artefact, redundant: Redundant) -> Finding:
     name = results.variables[total.variable]
     averages = min(redundant.slopes) > 0 and abs(sum(redundant.slopes) - 1) < 0.05
-    text = f"{brief(name)} is redundant, being in effect {'an average' if averages else 'a total'}"
+    kind = (
+        "an average" if averages else "a total" if np.allclose(redundant.slopes, 1, atol=0.05) else "a weighted total"
+    )
+    text = f"{brief(name)} is redundant, being in effect {kind}"
     if len(redundant.sources) <= _SHORT_FORMULA:
         text += f": {formula(results, redundant)}."
     else:
@@ -93,7 +126,8 @@ def loners(results: Results) -> Iterator[Finding]:
             span = f"{strength(np.fmax.reduce(r[variable]))} to {strength(np.fmin.reduce(r[variable]))}"
             text = f"{variable_name(results, variable)} runs against all the other variables (r = {span})."
             yield Finding("opposed", text, "correlations", 50)
-    if 0 < len(alone) <= width / 2:
+    # Where every r is weak, none stands alone.
+    if 0 < len(alone) <= width / 2 and np.fmax.reduce(closest) >= 0.4:
         names = listed((variable_name(results, variable) for variable in alone.tolist()), 3)
         text = (
             f"{names} {agree(len(alone), 'is', 'are')} almost unrelated to every other variable "
@@ -104,7 +138,9 @@ def loners(results: Results) -> Iterator[Finding]:
 
 def transforms(results: Results) -> Iterator[Finding]:
     suggestions = results[Suggestions].found
-    if not suggestions or any(each.kind == "depth" for each in results[Artefacts].found):
+    of_depth = any(each.kind == "depth" for each in results[Artefacts].found)
+    # A spectrum's scale, such as absorbance, was chosen to be linear.
+    if not suggestions or of_depth or results.solution.axis is not None:
         return
     name, first = next(iter(suggestions.items()))
     if not first.evidence:

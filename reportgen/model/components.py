@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from reportgen.arrays import Floats
+from reportgen.arrays import Floats, Mask
 from reportgen.numerics import Moments, ratio
 
 SHOWN_COMPONENTS = 10
@@ -66,6 +66,11 @@ class Components:
     def row_contributions(self, scores: Floats) -> Floats:
         """The share of each component that each row supplies."""
         return np.asarray(scores**2 / ((self.rows - 1) * self.eigenvalues[: scores.shape[1]]))
+
+    def owed_to_one_row(self, scores: Floats) -> Mask:
+        """By component. Among a handful of rows, one of them is bound to supply half."""
+        largest = self.row_contributions(np.fmax.reduce(np.abs(scores))[None])[0]
+        return np.asarray((largest > max(0.5, 9 / self.rows)) & (self.rows >= 10))
 
     def row_cos2(self, scores: Floats, distance: Floats) -> Floats:
         """The share of each row's squared `distance` from the centre that each component holds."""

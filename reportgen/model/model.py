@@ -1,5 +1,6 @@
 """Everything needed to score a row. A report and `project` score through this one class."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,6 +28,7 @@ class Cause:
     variable: str
     value: float
     expected: float
+    deviation: float  # of the variable, which says how many digits matter
     given_others: bool  # expected from the row's other values; else it is the average
     share: float  # of the blame on all of the row's variables
 
@@ -64,13 +66,22 @@ class Model:
         order = np.argsort(-blame, axis=1)[:, :_MOST_CAUSES]
         factors = self.recipe.row_factors(read)
 
+        flags = _are_flags(ranges) if ranges else np.zeros(read.shape[1], bool)
+
         def cause(row: int, column: int) -> Cause:
             source = self.recipe.keep[column]
             usual = self.recipe.in_own_units(column, float(expected[row, column]), float(factors[row]))
             if ranges is not None:
-                usual = float(np.clip(usual, ranges.low[source], ranges.high[source]))
+                usual = math.nan if flags[source] else float(np.clip(usual, ranges.low[source], ranges.high[source]))
             name, value = self.recipe.variables[column], float(read[row, source])
-            return Cause(name, value, usual, bool(given_others[row]), float(shares[row, column]))
+            return Cause(
+                name,
+                value,
+                usual,
+                float(ranges.deviation[source]) if ranges is not None else 0,
+                bool(given_others[row]),
+                float(shares[row, column]),
+            )
 
         return [
             [cause(row, column) for column in columns if blame[row, column] > 0.25 * blame[row, columns[0]]]
@@ -94,3 +105,9 @@ class Model:
         blame = np.where(breaks_pattern[:, None], pull * correction, pull * standard)
         expected = np.where(breaks_pattern[:, None], standard - correction, 0) * pca.scale + pca.center
         return blame, expected, breaks_pattern
+
+
+def _are_flags(spread: Spread) -> Mask:
+    """Columns of 0 and 1 alone, of which no value in between is to be expected."""
+    as_spread = np.isclose(spread.squares, spread.count * spread.mean * (1 - spread.mean))
+    return np.asarray((spread.low == 0) & (spread.high == 1) & as_spread)

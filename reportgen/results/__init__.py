@@ -8,7 +8,7 @@ from reportgen.results.checks import HOLDS, STEADY, Adequacy, Artefact, Artefact
 from reportgen.results.groups import Group, Groups, Levels, Separation
 from reportgen.results.migrations import upgraded
 from reportgen.results.part import Part, Record
-from reportgen.results.rows import DENSITY_REACH, Density, EveryRow, KeptRows, Outliers, Rows, Steps
+from reportgen.results.rows import DENSITY_REACH, LEADING_ROWS, Density, EveryRow, KeptRows, Outliers, Rows, Steps
 from reportgen.results.solution import CONSTANT, CONSTANT_LATER, EMPTY, LOW_VARIANCE, SPARSE, Solution, model_of
 from reportgen.results.source import Changes, Source, versions
 from reportgen.results.statements import Finding, Statements
@@ -27,7 +27,17 @@ from reportgen.results.variables import (
     Supplementary,
 )
 
-__all__ = ["CONSTANT", "CONSTANT_LATER", "DENSITY_REACH", "EMPTY", "HOLDS", "LOW_VARIANCE", "SPARSE", "STEADY"]
+__all__ = [
+    "CONSTANT",
+    "CONSTANT_LATER",
+    "DENSITY_REACH",
+    "EMPTY",
+    "HOLDS",
+    "LEADING_ROWS",
+    "LOW_VARIANCE",
+    "SPARSE",
+    "STEADY",
+]
 __all__ += ["Adequacy", "Artefact", "Artefacts", "Changes", "Check", "Correlations", "Density", "Distributions"]
 __all__ += ["EveryRow", "Evidence", "Finding", "Group", "Groups", "Histograms", "KeptRows", "Levels", "Outliers"]
 __all__ += ["PairLines", "Part", "Record", "Redundancy", "Redundant", "Results", "Rotation", "Rows", "Sensitivity"]

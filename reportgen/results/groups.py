@@ -8,6 +8,8 @@ from reportgen.arrays import Floats, Ints
 from reportgen.numerics import Moments
 from reportgen.results.part import FEWEST_SHOWN, Part, Record
 
+_CHANCE, _LEAST_EFFECT = 0.01, 0.1
+
 
 @dataclass(frozen=True)
 class Levels:
@@ -26,8 +28,17 @@ class Separation:
     level_count: int
     rows: int
     eta2: Floats
+    # These leave out the groups of one row, which cannot be tested:
+    tested_rows: int
+    tested_eta2: Floats
+    effect: Floats  # less what chance gives so many levels (Kelley's epsilon-squared)
     p_values: Floats
     levels: Levels | None
+
+    def clear(self, count: int, groupings: int) -> Floats:
+        """The effect on each of the first components, or 0 where it is small or could be chance."""
+        effect = self.effect[:count]
+        return np.where((self.p_values[:count] < _CHANCE / count / groupings) & (effect > _LEAST_EFFECT), effect, 0)
 
 
 @dataclass(frozen=True)
@@ -47,7 +58,7 @@ class Groups(Part):
 
     def entries(self) -> Record:
         groups = [
-            {"column": each.name, "eta2": each.eta2}
+            {"column": each.name, "eta2": each.eta2, "effect": each.effect}
             | ({"levels": by.names, "counts": by.sizes, "v_test": by.v_tests} if (by := each.levels) else {})
             for each in self.separations
         ]

@@ -9,6 +9,7 @@ from reportgen.arrays import Floats, Ints, Mask
 from reportgen.model.model import Cause
 from reportgen.results.part import FEWEST_SHOWN, Aggregate, Part, Record
 
+LEADING_ROWS = 15  # those that contribute most to the first two components, which the page always holds
 DENSITY_REACH = 3.0  # deviations to each side
 
 

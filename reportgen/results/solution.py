@@ -40,7 +40,7 @@ class Solution(Part):
 
     @property
     def described(self) -> int:
-        """Parallel analysis is strict, so at least two components are mapped and described."""
+        """A map needs two axes, so at least two components are mapped and described."""
         return min(max(self.retention.kept, 2), self.model.pca.rank)
 
     def without_rows(self) -> "Solution":

@@ -114,6 +114,8 @@ class Redundancy(Aggregate):
     strong_pairs: int
     doubtful_pairs: int  # as strong, but within reach of chance or owed to one row
     sought_identities: bool
+    spared: dict[int, str]  # those that stay, each with the supplementary variable whose signal it holds
+    withheld: str | None = None  # why nothing was sought: "spectrum" or "many alike"
 
     def entries(self) -> Record:
         found = [
@@ -151,6 +153,7 @@ class Suggestions(Aggregate):
 class Supplementary(Aggregate):
     names: list[str]
     correlations: Floats  # with the components
+    rows: Floats  # behind each variable's
 
     def entries(self) -> Record:
         pairs = zip(self.names, nested(self.correlations), strict=True)

@@ -108,6 +108,8 @@ def _changes(table: Table, options: Options, selection: Selection, schema: Schem
     rows["kept"] = list((selection.kept or {}).items())
     partly_text = [j for j, facts in table.stats.texts.items() if table.types[j] == TEXT and is_partly_text(facts)]
     untidy = how.skipped or how.blank_lines or how.padded or how.renamed or set(how.missing_codes) - {"NA"}
+    # R takes a quote inside a cell for the start of a quoted one.
+    untidy = untidy or '"' in "".join(table.names) or any(facts.quoted for facts in table.stats.texts.values())
     reshaped = how.transposed or how.pivot or how.tables > 1 or how.member or how.filled_down or join or selection
     changed = table.missing_codes or any(cells.values()) or oddities.spelled or table.spellings
     return Changes(

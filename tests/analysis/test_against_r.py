@@ -112,7 +112,7 @@ def test_summaries():
     assert record_of(public("iris.data"))["pca"]["eigenvalues"] == record_of(public("iris.csv"))["pca"]["eigenvalues"]
     arrests = said(record_of(public("usarrests.csv")))
     assert "rises with Assault, Rape and Murder" in arrests
-    assert "below the noise line but stable, is mostly UrbanPop" in arrests
+    assert "stable though not shown to be above noise, is mostly UrbanPop" in arrests
     decathlon = record_of(public("decathlon.csv"))
     assert decathlon["rows"][0]["label"] == "SEBRLE"
     assert "a close call" in said(decathlon)

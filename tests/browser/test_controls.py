@@ -166,7 +166,7 @@ def test_a_log_straightens_income(visit):
 
 
 def test_pages_of_variables_and_components(visit):
-    report = reportgen.build(CARS)
+    report = reportgen.build(CARS, components=2)
     page = visit(report.save("r.html"))
     live(page, "boxplots").locator("select").select_option(index=1)
     for name in ("boxplots", "histograms"):

@@ -32,6 +32,7 @@ NUMBERS = {
     "supplementary": lambda o: o.supplementary,
     "eta2": lambda o: o.eta2[:5],
     "centring": lambda o: o.values.agg(["mean", "std"]).T,
+    "first-values": lambda o: o.values[:5],
     "standardised": lambda o: o.standard[:5],
     "covariance": lambda o: o.standard.cov(),
     "correlation": lambda o: o.values.corr(),

@@ -136,7 +136,7 @@ def test_metadata_names_what_it_does_not_match():
     counts, sheet = gene_counts(300)
     sheet.replace("S03", "S99")[::-1].to_csv("sheet.csv", index=False)
     ours = record_of(as_file(counts), transpose=True, metadata="sheet.csv")
-    assert [each["column"] for each in ours["groups"]] == ["treatment", "batch"]
+    assert [each["column"] for each in ours["groups"]] == ["batch", "treatment"]
     assert "no match in sheet.csv: S03" in said(ours)
     assert "only in sheet.csv: S99" in said(ours)
     assert "just tracks the row totals" in said(ours)

@@ -19,11 +19,10 @@ def find_artefacts(analysis: Analysis) -> Artefacts:
         and pca.variances[largest] > 10 * np.median(np.delete(pca.variances, largest))
     ):
         found.append(Artefact("unit", 0, float(shares[largest]), largest))
-    # Among a handful of rows, one of them is bound to supply half of a component.
-    for component, owed in enumerate(np.nan_to_num(pca.row_contributions(page.scores[:, :count])).T):
-        if pca.rows >= 10 and owed.max() > max(0.5, 9 / pca.rows):
-            row = int(page.numbers[owed.argmax()]), page.labels[owed.argmax()]
-            found.append(Artefact("row", component, float(owed.max()), row=row))
+    for component in np.flatnonzero(pca.owed_to_one_row(page.scores[:, :count])).tolist():
+        owed = np.nan_to_num(pca.row_contributions(page.scores)[:, component])
+        row = int(page.numbers[owed.argmax()]), page.labels[owed.argmax()]
+        found.append(Artefact("row", component, float(owed.max()), row=row))
     for each in results[Redundancy].found:
         component = int(np.abs(pca.correlations[each.drop, :count]).argmax())
         correlation = float(pca.correlations[each.drop, component])

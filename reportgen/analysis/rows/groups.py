@@ -63,19 +63,26 @@ class LevelSums(NamedTuple):
         sums = np.array([np.bincount(codes + 1, column, levels + 1)[1:] for column in scores.T], np.float64).T
         return cls(np.bincount(codes[known], minlength=levels), sums, known @ scores**2)
 
+    def _between(self, levels: Ints, squares: Floats) -> tuple[Floats, Floats, Floats]:
+        """The mean of these levels' rows, their sum of squares about it, and the share of that between the levels."""
+        sizes, sums = self.sizes[levels], self.sums[levels]
+        overall = sums.sum(axis=0) / max(sizes.sum(), 1)
+        total = squares - sizes.sum() * overall**2
+        return overall, total, np.clip(ratio(sizes @ (sums / sizes[:, None] - overall) ** 2, total, 0), 0, 1)
+
     def separation(self, grouping: Grouping) -> Separation:
-        present = np.flatnonzero(self.sizes)
-        sizes, rows = self.sizes[present], int(self.sizes.sum())
-        means = self.sums[present] / sizes[:, None]
-        overall = self.sums.sum(axis=0) / max(rows, 1)
-        total = self.squares - rows * overall**2
-        eta2 = np.clip(ratio(sizes @ (means - overall) ** 2, total, 0), 0, 1)
-        between, within = len(present) - 1, rows - len(present)
-        p_values = np.ones(len(eta2))
-        if between > 0 and within > 0:
-            p_values = fdtrc(between, within, eta2 / between / np.maximum(1 - eta2, 1e-16) * within)
+        present, testable = np.flatnonzero(self.sizes), np.flatnonzero(self.sizes > 1)
+        sizes, rows, tested_rows = self.sizes[present], int(self.sizes.sum()), int(self.sizes[testable].sum())
+        means, (overall, total, eta2) = self.sums[present] / sizes[:, None], self._between(present, self.squares)
+        tested = self._between(testable, self.squares - (self.sums[self.sizes == 1] ** 2).sum(axis=0))[2]
+        between, within = len(testable) - 1, tested_rows - len(testable)
+        p_values, effect = np.ones(len(eta2)), np.zeros(len(eta2))
+        if between > 0:
+            p_values = fdtrc(between, within, tested / between / np.maximum(1 - tested, 1e-16) * within)
+            effect = np.maximum(1 - (1 - tested) * (tested_rows - 1) / within, 0)
         spread = np.sqrt(np.maximum(np.outer((rows - sizes) / max(rows - 1, 1) / sizes, total / max(rows, 1)), 0))
-        levels = Levels(
-            [grouping.levels[at] for at in present.tolist()], sizes, means, ratio(means - overall, spread, 0)
+        names = [grouping.levels[at] for at in present.tolist()]
+        levels, test = Levels(names, sizes, means, ratio(means - overall, spread, 0)), (tested, effect, p_values)
+        return Separation(
+            grouping.name, grouping.named, len(present), rows, eta2, tested_rows * (between > 0), *test, levels
         )
-        return Separation(grouping.name, grouping.named, len(present), rows, eta2, p_values, levels)

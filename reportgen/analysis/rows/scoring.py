@@ -10,6 +10,7 @@ import numpy as np
 
 from reportgen.analysis.context import Analysis
 from reportgen.analysis.rows.groups import LevelSums, Pooling, most_different, shown_groups
+from reportgen.analysis.rows.ordinary import without_rows
 from reportgen.analysis.variables.straightening import lowest, skew_remedies
 from reportgen.arrays import Floats, Ints, as_written
 from reportgen.dataset import Batch
@@ -17,6 +18,7 @@ from reportgen.model.components import SHOWN_COMPONENTS, mapped
 from reportgen.model.model import Model
 from reportgen.numerics import Moments, Pairs, Spread, lots, middle, ratio
 from reportgen.results import EveryRow, Groups, KeptRows, Outliers, Part, Rows, Supplementary
+from reportgen.results.rows import LEADING_ROWS
 
 # What to keep of every row: nothing, its scores, or its values as they were analysed.
 Keep = Literal["summaries", "scores", "values"]
@@ -56,6 +58,7 @@ class _Worst:
 
 class _Partial(NamedTuple):
     page: list[KeptRows]
+    leading: list[KeptRows]
     outliers: _Worst
     outlier_count: int
     levels: tuple[LevelSums, ...]
@@ -67,13 +70,13 @@ class _Partial(NamedTuple):
 
 def score_rows(analysis: Analysis, keep: Keep) -> Iterator[Part]:
     data, pooling, results, model = analysis.data, analysis.pooling, analysis.results, analysis.fit.model
-    sizes = np.bincount(pooling.place[:-1] + 1, analysis.fit.group_sizes, len(pooling.names) + 1)[1:]
+    sizes = np.bincount(pooling.place[:-1] + 1, analysis.fit.coloured_sizes, len(pooling.names) + 1)[1:]
     rates = np.maximum(PAGE_ROWS / data.rows, np.append(ratio(_SMALL_GROUP, sizes, 0), 0))
     allowed = None if analysis.prepared.rows_complete == data.rows else analysis.prepared.gaps_allowed
     levels, origin = [len(each.levels) for each in data.groupings], middle(analysis.profile.sample.supplementary)
     task = _Task(model, allowed, results.shown, pooling, levels, rates, origin, results.options.seed, keep)
     found = data.fold("Scoring", partial(_score, task))
-    yield _page(analysis, KeptRows.joined(found.page), found.outliers.rows)
+    yield _page(analysis, KeptRows.joined(found.page), found.outliers.rows, KeptRows.joined(found.leading))
     yield _outliers(analysis, found.outliers.rows, found.outlier_count)
     yield Groups(
         model.pca.rows,
@@ -83,15 +86,17 @@ def score_rows(analysis: Analysis, keep: Keep) -> Iterator[Part]:
     )
     count, pairs = len(data.supplementary), found.supplementary
     correlations = pairs.correlation[:count, count:] if pairs else np.empty((0, model.pca.components))
-    yield Supplementary(data.supplementary, correlations)
+    yield Supplementary(data.supplementary, correlations, pairs.count[:count, -1] if pairs else np.empty(0))
     if parts := found.every_row:
         numbers, values = np.concatenate([x.numbers for x in parts]), np.concatenate([x.values for x in parts])
         yield EveryRow(numbers, [label for part in parts for label in part.labels], values)
 
 
-def _page(analysis: Analysis, page: KeptRows, outliers: KeptRows) -> Rows:
+def _page(analysis: Analysis, page: KeptRows, outliers: KeptRows, leading: KeptRows) -> Rows:
     if analysis.data.rows > PAGE_ROWS:
         worst = outliers[np.arange(min(len(outliers), _PAGE_OUTLIERS))]
+        leading = leading[_farthest(leading.scores)]
+        worst = KeptRows.joined([worst, leading[~np.isin(leading.numbers, worst.numbers)]])
         page = page[~np.isin(page.numbers, worst.numbers)]
         page = KeptRows.joined([worst, page[np.argsort(page.lot)[: PAGE_ROWS - len(worst)]]])
         page = page[np.argsort(page.numbers)]
@@ -103,9 +108,15 @@ def _page(analysis: Analysis, page: KeptRows, outliers: KeptRows) -> Rows:
     return Rows(page, names, read, recipe.apply(page.read, page.numbers), sample, deviation)
 
 
+def _farthest(scores: Floats) -> Ints:
+    weight = np.nan_to_num((scores[:, :2] ** 2).sum(axis=1), nan=-1)
+    return np.sort(np.argpartition(-weight, min(LEADING_ROWS, len(weight) - 1))[:LEADING_ROWS])
+
+
 def _outliers(analysis: Analysis, rows: KeptRows, count: int) -> Outliers:
     model, low = analysis.fit.model, lowest(analysis.profile, analysis.prepared)
-    causes = model.causes(rows.read, analysis.profile.spread)
+    ordinary, ranges = without_rows(analysis, rows.numbers[:count])
+    causes = ordinary.causes(rows.read, ranges)
     # Causes are values as read, which are not on the scale of normalised ones.
     comparable = [] if model.recipe.total else causes[:count]
     remedies = skew_remedies(comparable, analysis.fit.rows.values, low, model.recipe.variables, model.pca.rows)
@@ -145,6 +156,7 @@ def _score(task: _Task, batch: Batch) -> _Partial:
     return _Partial(
         # A few more than needed, so that the page can be filled exactly.
         page=[kept(np.flatnonzero(lot < 1.15))],
+        leading=[kept(_farthest(scored.scores))],
         outliers=_Worst.of(kept(worst)),
         outlier_count=flagged,
         levels=tuple(map(LevelSums.of, batch.groups[used].T, repeat(scores), task.levels)),

@@ -6,35 +6,37 @@ import numpy as np
 from scipy.special import betaincinv, binom
 
 from reportgen.analysis.context import Analysis
+from reportgen.analysis.variables.choosing import ALL_SHOWN
+from reportgen.analysis.variables.signal import holding_signal
 from reportgen.arrays import Floats, Ints, Mask
 from reportgen.numerics import Moments, Pairs, middle, ranked, spaced
 from reportgen.results import Redundancy, Redundant
+from reportgen.results.source import Changes
 
 STRONG = 0.95
 _EXACT, _NEARLY = 0.9999, 0.99  # R² of a variable on several others
 _CHANCE = 0.005  # of any false pair in a whole table of noise
 _ROWS_PER_VARIABLE = 3
-_MOST_SEARCHED, _MOST_SEARCHED_WIDE = 2000, 1000
+_MOST_SEARCHED = 2000
 _MOST_FOR_IDENTITIES, _MOST_IDENTITIES, _MOST_TERMS = 300, 30, 40
 _TOTAL_NAME = re.compile(r"total|sum|overall|score|points|index|mean|average", re.IGNORECASE)
 
 
 def find_redundancy(analysis: Analysis) -> Redundancy:
     fit, solution = analysis.fit, analysis.results.solution
-    importance, is_spectrum = solution.importance, solution.axis is not None
-    most = _MOST_SEARCHED if fit.pairs else _MOST_SEARCHED_WIDE
-    pool = spaced(len(importance), most) if is_spectrum else np.sort(importance[:most])
+    importance, names = solution.importance, analysis.results.variables
+    if withheld := _why_not(analysis):
+        return Redundancy(names, [], 0, 0, 0, False, {}, withheld)
+    pool = np.sort(importance[:_MOST_SEARCHED])
     pairs = fit.pairs_of(pool)
     values = fit.rows.correlated if len(pool) == len(importance) else fit.rows.correlated[:, pool]
     search = _Search(pairs, values, [fit.model.recipe.variables[variable] for variable in pool.tolist()])
     strong, doubtful = search.strong_pairs(len(importance))
     rows = int(np.median(np.diag(pairs.count)))
-    identities = (
-        not is_spectrum and len(pool) <= _MOST_FOR_IDENTITIES and rows >= max(_ROWS_PER_VARIABLE * len(pool), 10)
-    )
+    identities = len(pool) <= _MOST_FOR_IDENTITIES and rows >= max(_ROWS_PER_VARIABLE * len(pool), 10)
     if identities:
         search.drop_identities(_EXACT)
-    search.drop_pairs(strong, is_spectrum)
+    search.drop_pairs(strong)
     if identities:
         search.drop_identities(_NEARLY)
     found = [
@@ -42,7 +44,19 @@ def find_redundancy(analysis: Analysis) -> Redundancy:
         for each in search.found
     ]
     found.sort(key=lambda each: (-round(each.r2, 9), each.drop))
-    return Redundancy(analysis.results.variables, found, len(pool), int(strong.sum()) // 2, doubtful, identities)
+    spared = holding_signal(analysis, pool, [each.drop for each in found])
+    found = [each for each in found if each.drop not in spared]
+    return Redundancy(names, found, len(pool), int(strong.sum()) // 2, doubtful, identities, spared)
+
+
+def _why_not(analysis: Analysis) -> str | None:
+    """A spectrum's signal is in small differences between neighbours. Among genes, moving together is the result."""
+    results, width = analysis.results, len(analysis.results.variables)
+    if results.solution.axis is not None:
+        return "spectrum"
+    options = results.options
+    like_genes = width > results.pca.rows or options.transpose or options.normalise or options.top_variance
+    return "many alike" if (like_genes and width > ALL_SHOWN) or results[Changes].genes_in_rows else None
 
 
 class _Search:
@@ -76,13 +90,13 @@ class _Search:
         strong[np.ix_(involved, involved)] &= ~(disordered | too_sparse | too_sparse[:, None])
         return strong, (candidates - int(strong.sum())) // 2
 
-    def drop_pairs(self, strong: Mask, in_bands: bool) -> None:
+    def drop_pairs(self, strong: Mask) -> None:
         if not strong.any():
             return
         slopes, intercepts = self.pairs.lines
         complete = np.diag(self.pairs.count)
         for _ in range(len(self.names)):
-            covers = strong & (self.alive & ~self.needed) & self.alive[:, None] if not in_bands else self._runs(strong)
+            covers = strong & (self.alive & ~self.needed) & self.alive[:, None]
             reach = covers.sum(axis=1)
             if not reach.any():
                 return
@@ -92,13 +106,6 @@ class _Search:
             for drop in np.flatnonzero(covers[keep]).tolist():
                 line = [float(slopes[keep, drop])], float(intercepts[keep, drop])
                 self._drop(Redundant(drop, [keep], *line, float(self.r[keep, drop] ** 2)))
-
-    def _runs(self, strong: Mask) -> Mask:
-        """For each wavelength, the unbroken run of its neighbours that it stands in for."""
-        free = self.alive & ~self.needed
-        breaks = ~(strong & free) & ~np.eye(len(free), dtype=bool)
-        run = breaks.cumsum(axis=1, dtype=np.int16)
-        return np.asarray((run == np.diag(run)[:, None]) & strong & free & free[:, None])
 
     def drop_identities(self, least: float) -> None:
         tried = self.needed.copy()

@@ -20,14 +20,16 @@ _MOST_WEIGHTED = 300
 @dataclass(frozen=True)
 class Noise:
     observed: Floats  # the eigenvalues under test, which never include filled cells
-    line: Floats  # what chance exceeds in 5% of tables
+    line: Floats  # what chance exceeds in 5% of tables, for as many as were tested
     close: bool  # a slightly stricter or looser line would change the count
     method: str  # "permutation" or "wishart"
     draws: int
+    matrix: Floats | None  # whose eigenvalues are observed, unless the table is wide
+    sequential: bool = False  # the line allows for the earlier components
 
     @property
     def above(self) -> int:
-        return leading_run(self.observed > self.line)
+        return leading_run(self.observed[: len(self.line)] > self.line)
 
 
 def leading_run(passes: Mask) -> int:
@@ -41,7 +43,11 @@ def measure_noise(
     draws, width = generator(seed, "noise"), len(spread.count)
     gaps = bool((spread.count < rows).any())
     deviation = np.ones(width) if scaled else spread.deviation
-    method, observed = "wishart", eigenvalues
+    method, observed, matrix = "wishart", eigenvalues, None
+    if pairs is not None:
+        own = np.sqrt(np.diag(pairs.count))
+        overlap, weight = ratio(pairs.count, np.outer(own, own), 0), np.outer(deviation, deviation)
+        matrix = np.nan_to_num(pairs.correlation) * overlap * weight
     if values is not None and (gaps or not scaled) and (pairs is None or values.size <= _PERMUTED_CELLS):
         # Unit columns with zeros in the gaps: each pair's product is its correlation, shrunk by its lack of rows.
         unit = np.nan_to_num(values - spread.centre) * (deviation / np.sqrt(spread.squares))
@@ -49,14 +55,11 @@ def measure_noise(
         precision = np.float32 if scaled and values.size > _PERMUTED_CELLS else np.float64
         method, null = "permutation", _permuted(unit.astype(precision), np.isnan(values), draws)
         observed = _gram_eigenvalues(unit) if gaps else observed
-    elif pairs is None or (scaled and not gaps):
+    elif matrix is None or (scaled and not gaps):
         null = _unrelated(rows, width, None, draws)
     else:
-        weight = np.outer(deviation, deviation)
         if gaps:
-            own = np.sqrt(np.diag(pairs.count))
-            overlap = ratio(pairs.count, np.outer(own, own), 0)
-            observed = _eigenvalues(np.nan_to_num(pairs.correlation) * overlap * weight)
+            observed = _eigenvalues(matrix)
             widening = np.sqrt(rows * overlap / np.outer(own, own))
             np.fill_diagonal(widening, 1)
             weight *= widening
@@ -71,7 +74,7 @@ def measure_noise(
     # Horn's own rule used the middle of the null. Half of all noise passes that, so the first component needs more.
     loose[0] = lenient[0]
     close = leading_run(observed > loose) != leading_run(observed > strict)
-    return Noise(observed, line, close, method, len(null))
+    return Noise(observed, line, close, method, len(null), matrix)
 
 
 def _bounds(null: Floats, levels: list[float]) -> Floats:

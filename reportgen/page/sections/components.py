@@ -36,6 +36,8 @@ def view(results: Results) -> Context:
     return {
         "rank": pca.rank,
         "kept": retention.kept,
+        "sequential": retention.noise.sequential and 0 < retention.rules["parallel"] < len(retention.noise.line),
+        "first_tested": pca.name(retention.rules["parallel"]),
         "intervals": not results[Stability].withheld,
         "filled": results.solution.filled_cells,
         "importance": Grid("importance", caption, head, list(zip(pca.names(count), *columns, strict=True))),

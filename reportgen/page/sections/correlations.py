@@ -7,9 +7,8 @@ from reportgen.charts.pair import pair
 from reportgen.charts.theme import DIVERGING
 from reportgen.findings import titles, variables
 from reportgen.findings.advice import formula, option, suggested_options
-from reportgen.findings.meaning import band
 from reportgen.findings.naming import brief, full_name, shaped, shown_names, transform_name, variable_name
-from reportgen.findings.variables import MANY_REDUNDANT
+from reportgen.findings.variables import MANY_REDUNDANT, spared_text
 from reportgen.page.grid import Entry, Grid, Number, counts, matrix_grid
 from reportgen.page.section import Context, Plot, Section
 from reportgen.results import (
@@ -49,6 +48,7 @@ def view(results: Results) -> Context:
         "redundancy": results[Redundancy],
         "redundant": redundant if found else None,
         "unlisted_bands": unlisted,
+        "spared": spared_text(results),
         "drop_options": option("-x", (results.variables[drop] for drop in sorted(each.drop for each in found))),
         "constant": [brief(name) for name, why in solution.set_aside.items() if why in (CONSTANT, CONSTANT_LATER)],
         "transforms": _transforms(results),
@@ -60,7 +60,7 @@ def _formulas(results: Results, found: list[Redundant]) -> Grid:
     lines: list[list[Entry]] = []
     for each in found:
         keep = listed((variable_name(results, source) for source in each.sources), 3)
-        r2 = Number(fixed(each.r2, 4 if each.r2 > 0.999 else 3), each.r2)
+        r2 = Number(strength(each.r2) if each.r2 > 0.999 else fixed(each.r2, 3), each.r2)
         lines.append([full_name(results, each.drop), keep, r2, formula(results, each)])
     return Grid("redundancy", "What could go", ["Drop", "Keep", "R²", "Recover it as"], lines)
 
@@ -74,13 +74,11 @@ def _bands(results: Results, found: list[Redundant]) -> tuple[Grid, int]:
     for keep, members in sorted(sorted(sets.items(), key=lambda pair: -len(pair[1]))[:_MOST_BANDS]):
         drops = sorted(each.drop for each in members)
         covered = listed((variable_name(results, drop) for drop in drops[:4]), 3, len(drops))
-        if results.solution.axis is not None:
-            covered = band(results, min(*keep, *drops), max(*keep, *drops))
         kept = listed((variable_name(results, source) for source in keep), 3)
         lowest = min(each.r2 for each in members)
         lines.append([kept, covered, *counts(len(drops)), Number(fixed(lowest, 3), lowest)])
     head = ["Keep", "It stands in for", "Could go", "Lowest R²"]
-    return Grid("redundancy", "The largest bands of redundant variables", head, lines), len(sets) - len(lines)
+    return Grid("redundancy", "The largest sets of redundant variables", head, lines), len(sets) - len(lines)
 
 
 def _transforms(results: Results) -> Grid | None:

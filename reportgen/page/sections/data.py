@@ -36,6 +36,7 @@ def view(results: Results) -> Context:
         "reading": reading(results),
         "columns": Grid("columns", "Each column's role", ["Column", "Role", "Why"], columns),
         "summaries": _summaries(results),
+        "rows_ungrouped": results.pca.rows - sum(group.scores.count for group in results[Groups].shown),
         "by_group": _by_group(results) if len(results[Groups].shown) > 1 else None,
     } | (_rows(results) if Rows in results else {})
 

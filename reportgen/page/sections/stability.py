@@ -4,6 +4,7 @@ import numpy as np
 
 from reportgen.arrays import Floats
 from reportgen.findings.components import CHOICES, choices
+from reportgen.findings.meaning import is_close
 from reportgen.findings.naming import shown_names
 from reportgen.page.grid import Entry, Grid, Number, matrix_grid, numbers
 from reportgen.page.section import Context, Section
@@ -35,10 +36,13 @@ def _components(results: Results) -> Grid:
     lines: list[list[Entry]] = []
     for index in range(min(results.solution.described + 1, len(stability.eigenvalues))):
         write = aligned(pca.eigenvalues[index])
-        others = [results.pca.name(other) for run in stability.ties if index in run for other in run if other != index]
+        run = next(run for run in stability.ties if index in run)
+        others = listed((pca.name(other) for other in run if other != index), 2)
         verdict = "stable" if stability.steadiness[index] >= STEADY else "unstable"
-        verdict = f"nearly tied with {listed(others, 2)}" if others else verdict
-        noise = "above noise" if index < results.retention.noise.above else "within noise"
+        verdict = (
+            f"{'nearly tied with' if is_close(results, run) else 'not told apart from'} {others}" if others else verdict
+        )
+        noise = "above noise" if index < results.retention.noise.above else "not shown above noise"
         figures = [
             *numbers(pca.eigenvalues[[index]], write),
             Number(" to ".join(map(write, stability.eigenvalues[index]))),

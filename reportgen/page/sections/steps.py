@@ -30,6 +30,7 @@ def view(results: Results) -> Context:
 
     found: Context = {
         "shown": len(names),
+        "filled": solution.filled_cells,
         "pairwise": solution.rows_complete < solution.rows and results.options.missing != "drop",
         "centring": Grid("centring", "Centre and scale", ["Variable", "Mean", "SD"], centring),
         "covariance": by_variable("covariance", "Covariance matrix of Z", names, steps.covariance, decimals),
@@ -42,7 +43,12 @@ def view(results: Results) -> Context:
     pairs = zip(steps.standard[0, :_MOST_TERMS], pca.eigenvectors[:, 0], strict=False)
     terms = [f"({number(z)} × {number(w)})" for z, w in pairs] + ["…"] * (len(pca.center) > _MOST_TERMS)
     standard, scores = steps.standard[:, steps.variables], rows.scores[:, :kept]
+    values = standard * pca.scale[steps.variables] + pca.center[steps.variables]
+    columns = (numbers(cells, aligned(size / 10)) for cells, size in zip(values.T, steps.deviation, strict=True))
     return found | {
+        "first_values": Grid(
+            "first-values", "First rows, as analysed", ["Row", *names], list(zip(rows.names, *columns, strict=True))
+        ),
         "standardised": matrix_grid("standardised", "Z, first rows", "Row", rows.names, names, standard, decimals),
         "scores": matrix_grid("first-scores", "Scores, first rows", "Row", rows.names, head[:kept], scores, decimals),
         "worked": f"{head[0]} of {rows.names[0]} = {' + '.join(terms)} = {number(scores[0, 0], 4)}",

@@ -10,6 +10,7 @@ from reportgen.findings.advice import signed_terms
 from reportgen.findings.components import stories
 from reportgen.findings.meaning import meanings
 from reportgen.findings.naming import shown_names, variable_name
+from reportgen.findings.variables import supplementary
 from reportgen.model.components import SHOWN_COMPONENTS
 from reportgen.page.grid import matrix_grid
 from reportgen.page.section import Context, Plot, Section
@@ -57,7 +58,7 @@ def _equation(results: Results, index: int) -> list[str]:
     chosen = np.sort(np.argpartition(-np.abs(weights), count - 1)[:count])
     decimals = 3 if np.abs(weights).max() >= 0.1 else 4
     named = ((round(float(weights[j]), decimals), variable_name(results, j)) for j in chosen.tolist())
-    terms = signed_terms(named, lambda size: fixed(size, decimals))
+    terms = signed_terms((weight, fixed(abs(weight), decimals), name) for weight, name in named)
     rest = [f"+ {len(weights) - count:,} smaller terms"] if count < len(weights) else []
     return [f"{results.pca.name(index)} =", *terms, *rest]
 
@@ -67,4 +68,4 @@ _PLOTS = {
     "loadings": Plot(loadings, titles.loadings),
     "contributions": Plot(contributions, titles.contributions),
 }
-SECTION = Section("variables", view, _PLOTS, [stories])
+SECTION = Section("variables", view, _PLOTS, [stories, supplementary])

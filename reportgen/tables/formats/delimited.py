@@ -88,6 +88,7 @@ def _open(file: BinaryIO, path: Path, request: Request) -> Draft:
     names, renamed = _names(layout)
     padded = bool(re.search(f'{re.escape(delimiter)} +"', text)) and bool(delimiter.strip(" "))
     spaced = bool(re.search(f" {re.escape(delimiter)}|{re.escape(delimiter)} |^ | \r?$", text, re.MULTILINE))
+    spaced |= layout.fields != len(names) or layout.ragged_header
     skip, alone = frozenset(line - layout.start for line in inner), not (section and section.columns)
     chunk = partial(Chunk, path, delimiter, layout.fields, layout.columns, padded, skip=skip, alone=alone)
     # Each chunk has a cost for every column, so a wide table gets larger ones.

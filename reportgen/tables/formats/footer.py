@@ -48,7 +48,8 @@ def find_footer(tail: list[Row], layout: Layout, request: Request, whole: bool) 
             unsure.insert(0, ("totals", row))
         else:
             break
-    return footer if layout.numeric else []
+    # Without numbers, only a short line can be told from a row.
+    return footer if layout.numeric or all(len(row.cells) < layout.fields for _, row in footer) else []
 
 
 def _is_note(row: Row, layout: Layout) -> bool:

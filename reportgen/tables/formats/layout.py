@@ -43,6 +43,7 @@ class Layout:
     body: list[Row]
     skipped: list[Skipped]
     units: list[str]
+    ragged_header: bool  # it has not one cell for each field
 
 
 def usual_width(rows: Sequence[Row]) -> int:
@@ -105,7 +106,8 @@ def find_layout(all_rows: list[Row], request: Request, spelling: Spelling) -> La
     start = rows[first - 1].end if request.every_row and first else body[0].line if body else rows[-1].end
     # With no names to go by, a dead first sensor must not shift the others.
     columns = range(fields) if saved and fields == len(saved.types) else _used_columns(header, body, fields)
-    return Layout(header, start, fields, columns, numeric, body, skipped, sorted(set(units)))
+    ragged = at is not None and len(rows[at].cells) != fields
+    return Layout(header, start, fields, columns, numeric, body, skipped, sorted(set(units)), ragged)
 
 
 def _is_comment(row: Row) -> bool:

@@ -1,7 +1,9 @@
 """Long tables, which have one value on each line and a column that names its variable."""
 
 import re
+from collections import Counter
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -11,9 +13,11 @@ from reportgen.schema import ACTIVE, CODES, COUNTER, INDEX, KEY, NUMBER, TEXT, F
 from reportgen.tables import limits
 from reportgen.tables.draft import Request, distinct_names
 from reportgen.tables.names import Names, words_of
-from reportgen.tables.reshape.select import names_a_column, select
+from reportgen.tables.reshape.select import Selection, names_a_column, select
 from reportgen.tables.schema.column_stats import ColumnStats, TextFacts
-from reportgen.tables.storage.block import Block, Text, concatenate
+from reportgen.tables.schema.levels import slips_in
+from reportgen.tables.schema.private import is_private
+from reportgen.tables.storage.block import Block, Text, concatenate, strings_of
 from reportgen.tables.storage.convert import Oddities
 from reportgen.tables.storage.store import LocalStore
 from reportgen.tables.table import Table, text_facts
@@ -44,8 +48,8 @@ def pivoted(table: Table, request: Request, store: LocalStore) -> Table:
     values = names.one("--values", value) if value else _values_column(table)
     early = [text for text in options.where if names_a_column(text, table.names)]
     selection = select(table, early)
-    block = concatenate(list(table.each("Pivoting", selection.apply)))
     excluded = names.any_of(options.exclude)
+    block, slips = _respelled(table, concatenate(list(table.each("Pivoting", partial(_lines, selection)))))
     columns = {
         j: block.text(j) for j in sorted(table.types) if j not in excluded and table.types[j] not in (COUNTER, INDEX)
     }
@@ -72,10 +76,31 @@ def pivoted(table: Table, request: Request, store: LocalStore) -> Table:
     kept = sorted([*keys, *carried])
     left_out = [name for column, name in enumerate(table.names) if column not in (*kept, naming, values)]
     key_names, carried_names = ([table.names[column] for column in each] for each in (keys, carried))
+    told = {slip: usual for column in (*keys, naming) for slip, usual in slips.get(column, {}).items()}
     types = {name: table.types.get(column, NUMBER) for column, name in enumerate(table.names)}
-    pivot = Pivot(table.names[naming], table.names[values], key_names, carried_names, left_out, len(block), types)
+    pivot = Pivot(table.names[naming], table.names[values], key_names, carried_names, left_out, told, len(block), types)
     cells = block.columns(np.array([values]))[:, 0]
     return _widened(table, block.keep_columns(kept).keep(firsts), pivot, variables, rows, cells, store)
+
+
+def _lines(selection: Selection, block: Block) -> Block:
+    """Those that are selected and hold anything."""
+    block = selection.apply(block)
+    filled = np.asarray(~np.isnan(block.values).all(axis=1))
+    for text in block.texts.values() if not filled.all() else ():
+        filled |= np.array(list(map(bool, text.levels.to_pylist())), bool)[text.codes]
+    return block if filled.all() else block.keep(filled)
+
+
+def _respelled(table: Table, block: Block) -> tuple[Block, dict[int, dict[str, str]]]:
+    """A slip in one line's key would split its row in two."""
+    texts, slips = dict(block.texts), {}
+    for column, text in block.texts.items():
+        facts = table.stats.texts[column]
+        if not is_private(table.names[column], facts) and (found := slips_in(facts.levels or Counter())):
+            usual = Text.of(strings_of([found.get(level, level) for level in text.levels.to_pylist()]))
+            texts[column], slips[column] = Text(usual.codes[text.codes], usual.levels), found
+    return replace(block, texts=texts), slips
 
 
 def _values_column(table: Table) -> int:

@@ -2,6 +2,7 @@
 
 import functools
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable
 from itertools import product
 
@@ -39,6 +40,7 @@ _LADDERS = [
     "very poor/very bad/terrible, poor/bad, fair/average, good, very good, excellent",
 ]
 _FEWEST_COLUMNS = 2  # one such column among measurements is more use as a grouping
+_STRAY_SHARE = 0.05
 _FEWEST_STEPS = 3
 _MOST_LEVELS = 40
 
@@ -73,9 +75,18 @@ def scale_of(levels: Collection[str]) -> int | None:
     return next((at for at, scale in enumerate(_scales()) if answers and answers <= scale.keys()), None)
 
 
-def answer_codes(levels: dict[int, Collection[str]], forced: Collection[int]) -> dict[int, dict[str, float | None]]:
+def _without_strays(levels: Counter[str]) -> list[str]:
+    """A few odd cells do not undo a column of answers. They are read as text among numbers."""
+    odd = [level for level in levels if _answers([level]) and scale_of([level]) is None]
+    odd = [level for level in odd if not NO_ANSWER.fullmatch(plain_words(level))]
+    few = sum(levels[level] for level in odd) <= _STRAY_SHARE * levels.total()
+    return [level for level in levels if not (few and level in odd)]
+
+
+def answer_codes(counts: dict[int, Counter[str]], forced: Collection[int]) -> dict[int, dict[str, float | None]]:
     """For each column of answers, their codes from 1. Columns on one scale share their codes."""
-    scales = {j: at for j, each in levels.items() if len(each) <= _MOST_LEVELS and (at := scale_of(each)) is not None}
+    levels = {column: _without_strays(each) for column, each in counts.items() if len(each) <= _MOST_LEVELS}
+    scales = {j: at for j, each in levels.items() if (at := scale_of(each)) is not None}
     found: dict[int, dict[str, float | None]] = {}
     for at in set(scales.values()):
         scale, columns = _scales()[at], [column for column in scales if scales[column] == at]

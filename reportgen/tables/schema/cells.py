@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
@@ -118,4 +119,6 @@ def kind_of(text: str, spelling: Spelling) -> str:
 
 
 def plain_words(text: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", text.lower().replace("'", "").replace("’", "")))
+    return " ".join(
+        re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", text).lower().replace("'", "").replace("’", ""))
+    )

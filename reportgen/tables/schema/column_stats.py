@@ -35,7 +35,7 @@ _PATTERNS = {
     "padded": f"^(?:{PADDED})$",
     "bounds": r"^[<>≤≥]",
     "lower_case": r"[a-z]|[^\x00-\x7f]",
-    "foreign": r"[^\x00-\x7f]",
+    "quoted": '"',
     "mail": MAIL,
     "private": PRIVATE,
 }
@@ -52,7 +52,7 @@ class TextFacts:
     padded: int
     bounds: int
     lower_case: int  # with a lower-case or non-ASCII letter, which codes lack
-    foreign: int
+    quoted: int
     mail: int
     private: int
     longest: int

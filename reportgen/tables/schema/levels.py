@@ -36,7 +36,7 @@ def grouping_of(name: str, counts: Counter[str], order: list[str] | None, gaps: 
     if order is not None:
         stated = [level for level in order if level in counts and level not in gaps]
         return Grouping(name, stated + sorted(found.keys() - stated, key=_natural), {})
-    slips = _slips(found)
+    slips = slips_in(found)
     levels = sorted(found.keys() - slips, key=_natural)
     for scale in _SCALES:
         rank = {word.replace("_", " "): place for place, word in enumerate(scale.split())}
@@ -45,7 +45,7 @@ def grouping_of(name: str, counts: Counter[str], order: list[str] | None, gaps: 
     return Grouping(name, levels, slips)
 
 
-def _slips(counts: Counter[str]) -> dict[str, str]:
+def slips_in(counts: Counter[str]) -> dict[str, str]:
     """Rare spellings of a commoner level, such as `north` or `North.` for `North`."""
     usual: dict[str, str] = {}
     slips = {}

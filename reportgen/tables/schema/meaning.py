@@ -23,13 +23,15 @@ _ID_NAME = re.compile(
 )
 # These are also the names of measurements, as in `Reynolds number`, `sulfid` and `price index`.
 _MAYBE_ID_NAME = re.compile(
-    r"(?:.* )?(?:no|nr|num|number|#|code|key)|[a-z]+(?:id|code|nr)|index|idx|obs|case|record|serial|sample|gene|customer|student|"
+    r"(?:.* )?(?:no|nr|num|number|#|code|key)|[a-z]+(?:id|code|nr)|index|idx|obs|case|record|"
+    r"serial|sample|gene|customer|student|"
     r"person|family|household|animal|firm|company|district|county|country|state|school|store"
 )
 # Of those, the ones that are identifiers in a table that is sorted by them.
 _SORTED_ID_NAME = re.compile(r".*(?:(?<!ac|ip|um|lu|ol|qu|lf|pa|.o|.w)id|code|nr)")
 _CODES_NAME = re.compile(
     r"(?:class|group|cluster|batch|label|target|type|category|species|variety|cultivar|sex|gender|treatment|"
+    r"block|"
     r"condition|site|region|cohort|plate|lane|replicate|rep|arm|run|shift|line|machine|outcome)(?: (?:no|number))?"
 )
 _MAYBE_CODES_NAME = re.compile(
@@ -150,7 +152,7 @@ def _as_time(name: str, table: Table, at: int, ordered: bool) -> str | None:
     stats, column = table.stats, int(table.numeric[at])
     low, high, timed = stats.low[at], stats.high[at], bool(_TIME_NAME.search(name))
     regular = ordered and stats.steps.even[at] >= _MOSTLY * (stats.steps.total[at] - 1) and stats.rows > 5
-    if stats.whole[at] and high <= 2200:
+    if (stats.whole[at] or name == "year") and high <= 2200:
         earliest = 1000 if _YEAR_NAME.fullmatch(name) else 1700
         two_digits = name in ("year", "yr") and 60 <= low <= high <= 99
         if (
@@ -185,9 +187,9 @@ def _as_identifier(name: str, stats: ColumnStats, at: int, facts: TextFacts | No
     one_width = facts.longest >= 5 and facts.characters == facts.longest * facts.filled
     unique, many = facts.distinct == facts.filled, facts.distinct > MOST_CODES
     sorted_by_it = ordered and (dense or bool(_SORTED_ID_NAME.fullmatch(name)))
-    by_values = (unique and (dense or one_width or (ordered and name != "number"))) or (
-        many and (sorted_by_it or one_width)
-    )
+    if name == "number":  # as often a count
+        return IDENTIFIER if unique and dense else None
+    by_values = (unique and (dense or one_width or ordered)) or (many and (sorted_by_it or one_width))
     a_unit = " " not in name and not name.endswith("id") and dense and many
     return IDENTIFIER if _MAYBE_ID_NAME.fullmatch(name) and (by_values or a_unit) and stats.rows > 4 else None
 

@@ -26,7 +26,7 @@ from reportgen.tables.table import Table
 _GROUPING_TYPES = (TEXT, KEY, DATE, CODES, IDENTIFIER)
 _FEW_LEVELS = 10
 _SOME_LEVELS = 50
-_MOST_GROUPINGS = 12
+_MOST_GROUPINGS = 500  # each takes a little of every pass
 _GROUP_NAME = re.compile(r"\b(?:group|class|species|treatment|condition|category|type|cluster|diagnosis)\b")
 
 
