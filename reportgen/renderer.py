@@ -6,7 +6,6 @@ This file is also that process's script, and so imports nothing heavy.
 
 import atexit
 import functools
-import json
 import os
 import re
 import signal
@@ -16,7 +15,7 @@ import sys
 import threading
 from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import IO, Any
+from typing import IO
 
 _STARTING = threading.Lock()
 _HEADER = struct.Struct("<Q")
@@ -49,13 +48,13 @@ class Renderer:
         threading.Thread(target=self._receive, daemon=True).start()
         atexit.register(self._process.kill)
 
-    def draw(self, name: str, spec: dict[str, Any]) -> "Future[str]":
+    def draw(self, name: str, spec: str) -> "Future[str]":
         svg: Future[str] = Future()
         with self._lock:
             if not self.alive:
                 raise StoppedError()
             self._waiting.append(svg)
-            self._sender.submit(_send, self._process.stdin, f"{name} {json.dumps(spec)}")
+            self._sender.submit(_send, self._process.stdin, f"{name} {spec}")
         return svg
 
     def _receive(self) -> None:

@@ -9,6 +9,7 @@ TEXT, KEY, DATE, MIXED = "text", "a padded code", "a date", "in mixed units"
 # These are read as numbers, though only the first is a measurement:
 NUMBER, CODES, IDENTIFIER, INDEX, COUNTER = "number", "codes", "an identifier", "a row index", "a row counter"
 YEAR, CLOCK, DATE_PART, TOOL = "a year", "a date or a clock", "part of a date", "a survey tool's own"
+TALLY = "a counting tool's own"
 TEXT_TYPES = (TEXT, KEY, DATE, MIXED)
 
 

@@ -10,6 +10,8 @@ from reportgen.wording import number, percent
 
 _FRAME = Frame(290, left=52, top=20)
 _BARS = 15
+_VISIBLE = 0.03  # of the axis
+_ROOTED_TICKS = (0, 0.01, 0.05, 0.1, 0.25, 0.5, 1)
 
 
 def _components_axis(count: int) -> dict[str, Any]:
@@ -36,6 +38,10 @@ def scree(results: Results) -> Figure:
     left, right = (f"datum.x {sign} {min(0.36, 0.09 * count)}" for sign in "-+")
     colour = expr(f"datum.kept ? '{ACCENT}' : '{FAINT}'")
     encoding = axes([0.4, count + 0.6], [0, top], _components_axis(count), {"format": "~%"})
+    rooted = bool(pca.shares[max(retention.kept, 1) - 1] < _VISIBLE * top)
+    if rooted:
+        encoding["y"]["scale"]["type"] = "sqrt"
+        encoding["y"]["axis"] |= {"values": [share for share in _ROOTED_TICKS if share <= top], "tickCount": 10}
     layers = [
         span("bars", "rect", (left, "datum.y"), (right, "0"), color=colour, tooltip=expr("datum.tip")),
         span("bars", "rule", ("datum.x", "datum.low"), ("datum.x", "datum.high"), where="datum.high", color=INK),
@@ -45,7 +51,7 @@ def scree(results: Results) -> Figure:
     ]
     points = list(enumerate(line.tolist(), 1)) if tested > 1 else [(0.6, line[0]), (1.4, line[0])]
     data: dict[str, Records] = {"bars": bars, "noise": [{"x": x, "y": float(y)} for x, y in points], "key": [{}]}
-    return figure(_FRAME, layers, data, titles=("'Component'", "'Share of variance'"), shown=count)
+    return figure(_FRAME, layers, data, titles=("'Component'", "'Share of variance'"), shown=count, rooted=rooted)
 
 
 def cumulative(results: Results) -> Figure:

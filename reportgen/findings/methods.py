@@ -11,7 +11,7 @@ _RULES = {
     "auto": (
         "a sequential test",
         "Sequential test",
-        f"Horn's count, then on to the last real one {GAP} times the next",
+        "those that beat chance given the earlier ones, and stand apart",
     ),
     "parallel": ("parallel analysis", "Parallel analysis", "those that beat unrelated variables"),
     "kaiser": ("Kaiser's rule", "Kaiser", "eigenvalues above the mean, {}"),

@@ -40,7 +40,7 @@ def spared_text(results: Results) -> str:
         listed(map(brief, sorted({*spared.values()})), 3),
     )
     they, add = agree(len(spared), "it", "they"), agree(len(spared), "adds", "add")
-    return names and f"Keep {names}: though nearly redundant, the little that {they} {add} helps to predict {outcomes}."
+    return names and f"Keep {names}: though nearly redundant, the little that {they} {add} carries {outcomes}."
 
 
 def supplementary(results: Results) -> Iterator[Finding]:

@@ -1,12 +1,12 @@
 """Find and load the templates."""
 
 import functools
-import json
 import re
 from pathlib import Path
 from typing import Any
 
 import jinja2
+import orjson
 from markupsafe import Markup, escape
 
 from reportgen import wording
@@ -40,9 +40,13 @@ def asset(name: str) -> str:
     return (TEMPLATES / name).read_text(encoding="utf-8")
 
 
+def to_json(value: Any) -> str:
+    return orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS).decode()
+
+
 def _script_json(value: Any) -> Markup:
     """JSON that cannot end the script element that holds it."""
-    return Markup(json.dumps(value, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c"))
+    return Markup(to_json(value).replace("<", "\\u003c"))
 
 
 def _markdown(text: str) -> Markup:

@@ -5,6 +5,7 @@ from concurrent.futures import Future
 from typing import Any
 
 from reportgen.charts.kit import Figure
+from reportgen.page.environment import to_json
 from reportgen.page.section import Section
 from reportgen.renderer import shared
 from reportgen.results import Results
@@ -21,7 +22,7 @@ class Gallery:
         for name, plot in (each for section in sections for each in section.plots_in(results).items()):
             self.figures[name] = figure = plot.draw(results)
             self._specs[name] = figure.spec()
-            self.svgs[name] = shared().draw(name, figure.still(self._specs[name]))
+            self.svgs[name] = shared().draw(name, to_json(figure.still(self._specs[name])))
 
     def payload(self) -> dict[str, Any]:
         """`data` gives each figure's data sets as positions in `sets`, because figures share the rows."""

@@ -114,7 +114,7 @@ class Redundancy(Aggregate):
     strong_pairs: int
     doubtful_pairs: int  # as strong, but within reach of chance or owed to one row
     sought_identities: bool
-    spared: dict[int, str]  # those that stay, each with the supplementary variable whose signal it holds
+    spared: dict[int, str]  # those that stay, each with the component or supplementary variable whose signal it holds
     withheld: str | None = None  # why nothing was sought: "spectrum" or "many alike"
 
     def entries(self) -> Record:

@@ -85,7 +85,7 @@ class Draft:
 def distinct_names(raw: Sequence[str]) -> tuple[list[str], list[tuple[str, str]]]:
     """Names that are neither blank nor repeated, and each (old, new) that had to change."""
     limits.check_columns(len(raw))
-    given = [name.strip().replace("\r\n", "\n") for name in raw]
+    given = [name.encode(errors="replace").decode().strip().replace("\r\n", "\n") for name in raw]
     taken = set(given)
     if len(taken) == len(given) and "" not in taken:
         return given, []

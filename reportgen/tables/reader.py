@@ -79,7 +79,7 @@ def read_table(
                 raise ReportgenError("--cluster reads delimited text, Parquet and Feather files. Convert the data.")
             store = stack.enter_context(closing(ClusterStore(options.cluster, progress)))
         if options.transpose:
-            table = transposed(load(draft, request, store, types_before_turning(draft, request)), local(), saved)
+            table = transposed(load(draft, request, store, types_before_turning(draft, request)), local(), request)
             table = identified(table, request)
         else:
             table = pivoted(

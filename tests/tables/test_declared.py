@@ -81,6 +81,12 @@ def test_a_labelled_questionnaire(labels, write, path):
     assert reportgen.build(path).verify(path) == []
 
 
+def test_a_labelled_top_code_is_an_answer():
+    frame = PLAIN.assign(kids=[0.0, 1, 2, 3, 4, 2, 1, 8] * 5)
+    pyreadstat.write_sav(frame, "t.sav", variable_value_labels={"kids": {8: "Eight or more"}})
+    assert_reads_as(record_of("t.sav"), frame)
+
+
 @pytest.mark.parametrize("categorical", [False, True])
 def test_answers_in_words(categorical):
     words = ITEMS.map(AGREEMENT.get)

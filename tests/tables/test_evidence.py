@@ -11,6 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import reportgen
 from reportgen import ReportgenError
 from tests.support import (
     REFERENCE,
@@ -56,7 +57,8 @@ def test_levels_are_neither_gaps_nor_slips(levels):
 
 
 @pytest.mark.parametrize(
-    "form", ["ann{}@example.org", "10.0.3.{}", "+44 20 7946 09{:02}", "sk_live_a8F3kQ9zLm2Xw7Bv4Nc6{:02}"]
+    "form",
+    ["ann{}@example.org", "10.0.3.{}", "{} Mill Lane", "+44 20 7946 09{:02}", "sk_live_a8F3kQ9zLm2Xw7Bv4Nc6{:02}"],
 )
 def test_private_text_is_told_by_its_values(form):
     path = saved(PLAIN.assign(who=list(map(form.format, range(60)))))
@@ -110,6 +112,29 @@ def test_the_advice_of_a_refusal_works():
     path = saved(pd.DataFrame({"id": np.arange(60) * 3, "year": np.arange(60) % 9 + 2000, "v": PLAIN["v1"]}))
     advice = run(path).stderr.split("name them all: ")[1].strip().rstrip(".").split()
     assert run(path, *advice).exit_code == 0
+
+
+def test_a_code_that_stands_once():
+    items = (PLAIN - 7).round().clip(1, 5)
+    items.iloc[0, 0] = items.iloc[1, 1] = 99
+    assert record_of(saved(items))["pca"]["rows_used"] == 58
+    assert record_of(saved(PLAIN.assign(v1=PLAIN["v1"].mask(PLAIN.index == 3, -9999))))["pca"]["rows_used"] == 59
+
+
+def test_numbers_that_stand_for_a_unit():
+    lands = np.arange(60) % 15
+    frame = PLAIN.assign(**{"Area": [f"Land {i}" for i in lands], "Area Code (M49)": lands**2 + 4})
+    assert_reads_as(record_of(saved(frame)), PLAIN)
+    ours = record_of(saved(PLAIN.assign(firm=np.arange(60) // 10 + 101, year=np.arange(60) % 10 + 2001)))
+    assert ours["rows"][0]["label"] == "101 2001"
+
+
+def test_annotations_and_tallies_are_neither_samples_nor_genes():
+    genes = (PLAIN.T * 9).round().set_axis([f"S{i}" for i in range(60)], axis=1)
+    genes.loc["__no_feature"] = np.arange(60) ** 2
+    path = saved(genes.assign(entrez_id=[7, 9012, 433, 12, 0]).reset_index())
+    assert_reads_as(record_of(path, transpose=True), (PLAIN * 9).round())
+    assert reportgen.build(path, transpose=True).verify(path) == []
 
 
 def decisions(record):

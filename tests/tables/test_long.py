@@ -72,3 +72,9 @@ def test_a_sheet_is_joined_on_the_column_that_is_named_like_the_label():
     order = np.random.default_rng(1).permutation(24) + 1
     sheet = pd.DataFrame({"well": np.arange(24) + 1, "sample_id": order, "arm": np.where(order % 2, "a", "b")})
     assert record_of(data, metadata=saved(sheet, "sheet.csv"))["groups"][0]["eta2"][0] > 0.5
+
+
+def test_a_sheet_that_lost_its_leading_zeros_still_joins():
+    data = saved(WIDE.assign(id=[f"{i:03}" for i in range(24)]))
+    sheet = saved(pd.DataFrame({"id": range(24), "arm": ["a", "b"] * 12}), "sheet.csv")
+    assert record_of(data, metadata=sheet)["groups"][0]["counts"] == [12, 12]

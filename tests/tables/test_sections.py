@@ -105,6 +105,12 @@ def test_codes_under_the_header_and_a_loggers_first_line():
     assert_reads_as(record_of(saved(["LOG,Mast,4711,v2.x,Daily", dated[0], "TS,%,mV,m/s,hPa", *dated[1:]])), A)
 
 
+@pytest.mark.parametrize("line", [",(1),(2),(3),(4)", "Detection limit,0.01,0.05,0.01,0.2"])
+def test_numbers_that_describe_the_columns(line):
+    head, *rows = lines(A)
+    assert_reads_as(record_of(saved([head, line, *rows, "Mean,10,10,10,10", "CV%,14,8,15,9"])), A)
+
+
 def test_marker_lines_around_a_table():
     table = lines(A, sep="\t")
     path = saved(["!title\tA study", "!kind\ta\tb\tc\td", "!table_begin", *table, "!table_end"])

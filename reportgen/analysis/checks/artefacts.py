@@ -44,7 +44,7 @@ def find_artefacts(analysis: Analysis) -> Artefacts:
 
 def _are_counts(values: Floats) -> bool:
     """Many like columns of whole numbers: not ratings on a short scale, nor a weight in grams beside some flags."""
-    probes = np.nan_to_num(values[spaced(len(values), 500)][:, spaced(values.shape[1], 500)])
-    if values.shape[1] < 10 or (values < 0).any() or (probes % 1 > 0).any():
+    probes = np.nan_to_num(values[np.ix_(spaced(len(values), 500), spaced(values.shape[1], 500))])
+    if values.shape[1] < 10 or (probes % 1 > 0).any() or (values < 0).any():
         return False
     return bool((probes.max(axis=0) > 12).mean() > 0.1 and probes.sum(axis=0).max() < 0.6 * probes.sum())

@@ -1,23 +1,28 @@
-"""The redundant variables that must stay, because what little they add predicts a supplementary variable."""
+"""The redundant variables that must stay, as the little that they add carries a component or an outcome."""
 
 import numpy as np
 from scipy.special import fdtrc
 
 from reportgen.analysis.context import Analysis
 from reportgen.arrays import Floats, Ints
+from reportgen.model.components import SHOWN_COMPONENTS
 from reportgen.numerics import Pairs
 
-_LOSS = 0.02  # of R²
+_LOSS, _COMPONENT_LOSS = 0.02, 0.2  # of R²
+_MOST_VARIABLES = 500
 _CHANCE = 0.01
 _MOST_OUTCOMES = 20
 _SPARE_ROWS = 5
 
 
 def holding_signal(analysis: Analysis, pool: Ints, drops: list[int]) -> dict[int, str]:
-    """Each one, with the supplementary variable that needs it. `pool` is the variables that were searched."""
+    """Each one, with what needs it. `pool` is the variables that were searched."""
     rows, spared = analysis.fit.rows, dict[int, str]()
-    outcomes = analysis.profile.sample.supplementary[rows.used].T[: _MOST_OUTCOMES if drops else 0]
-    for name, outcome in zip(analysis.data.supplementary, outcomes, strict=False):
+    supplementary = analysis.profile.sample.supplementary[rows.used].T[:_MOST_OUTCOMES]
+    outcomes = [(name, each, _LOSS) for name, each in zip(analysis.data.supplementary, supplementary, strict=False)]
+    for index in range(1, min(analysis.results.retention.kept, SHOWN_COMPONENTS)):
+        outcomes.append((analysis.results.pca.name(index), analysis.fit.scores[:, index], _COMPONENT_LOSS))
+    for name, outcome, allowed in outcomes if drops and len(pool) <= _MOST_VARIABLES else []:
         known = ~np.isnan(outcome)
         freedom, waiting = int(known.sum()) - len(pool) - 1, [drop for drop in drops if drop not in spared]
         if freedom < _SPARE_ROWS or not waiting:
@@ -28,7 +33,7 @@ def holding_signal(analysis: Analysis, pool: Ints, drops: list[int]) -> dict[int
             _given(matrix, np.arange(len(pool)))[-1, -1],
             _given(matrix, np.setdiff1d(range(len(pool)), places)),
         )
-        while places and (loss := left[-1, -1] - least) > _LOSS:
+        while places and (loss := left[-1, -1] - least) > allowed:
             if fdtrc(len(places), freedom, loss / len(places) / max(least, 1e-12) * freedom) > _CHANCE:
                 break
             gains = left[-1, places] ** 2 / np.maximum(np.diag(left)[places], 1e-9)

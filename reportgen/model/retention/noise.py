@@ -136,7 +136,7 @@ def _tridiagonal(freedom: int, width: int, draws: np.random.Generator) -> Floats
 
     side, longer = sorted((freedom, width))
     spectra = []
-    for _ in range(_draws((side**2 + 4000) / 5e6)):
+    for _ in range(_draws((side**2 + 500) / 1e6)):
         main, below = draws.chisquare(longer - np.arange(side)), draws.chisquare(side - np.arange(1, side))
         values = eigvalsh_tridiagonal(main + np.append(0, below), np.sqrt(main[:-1] * below), lapack_driver="sterf")
         spectra.append(values[::-1] * width / values.sum())

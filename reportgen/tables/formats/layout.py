@@ -15,6 +15,8 @@ from reportgen.tables.draft import Request
 from reportgen.tables.schema.cells import NO_READING, UNIT, Spelling, kind_of, read_cell
 
 _EVIDENCE_COLUMNS = 200
+_MOST_SUBHEADERS = 2
+_LIMIT_NAME = re.compile(r"(?i).*\b(?:limits?|l?lo[dq]|mdl|guideline|threshold)\b.*")
 _YEARS_APART = 40  # the columns of one table are seldom further
 _LABEL_NAME = re.compile(r"id|name|label|country|region|state|city|sample|gene|species|class|group|date", re.IGNORECASE)
 
@@ -183,21 +185,28 @@ def _contrasts(top: Floats, rest: Floats) -> tuple[Mask, Mask, Mask]:
     low, high = np.fmin.reduce(rest), np.fmax.reduce(rest)
     whole, reach = top % 1 == 0, (high - low) * (1 + 10 / len(rest))
     years = whole & (top >= 1800) & (top <= 2100) & ~((low >= 1800) & (high <= 2100))
-    return whole & ((rest % 1 > 0).mean(axis=0) > 0.7), years, (top < low - reach) | (top > high + reach)
+    return (
+        whole & ((rest % 1 > 0).mean(axis=0) > 0.7),
+        years,
+        (top < low - reach) | (top > high + reach) | (np.abs(top) < low / 10),
+    )
 
 
 def _describes_columns(row: Row, below: list[Row], numeric: list[int], spelling: Spelling) -> bool:
-    """Whether a row of numbers under the header holds each column's year, or a code for it."""
-    top = _values([row], numeric, spelling)[0]
-    if len(below) < 3 or len(numeric) < 2 or (top % 1 > 0).any():
+    """Whether a row of numbers under the header holds each column's number, year, limit or code."""
+    if len(below) < 3 or len(numeric) < 2:
         return False
-    whole_above_decimals, years, outside = _contrasts(top, _values(below, numeric, spelling))
-    if (years & (whole_above_decimals | outside)).mean() > 0.5 and np.ptp(top[years]) <= _YEARS_APART:
+    below = below[min(len(below) - 3, _MOST_SUBHEADERS) :]  # the next ones may be such rows too
+    top, rest = _values([row], numeric, spelling)[0], _values(below, numeric, spelling)
+    whole_above_decimals, years, outside = _contrasts(top, rest)
+    unlike, label, others = whole_above_decimals | outside, row.cell(0), [other.cell(0) for other in below]
+    if (years & unlike).mean() > 0.5 and np.ptp(top[years]) <= _YEARS_APART:
         return True
-    label, others = row.cell(0), [other.cell(0) for other in below]
+    numbered = len(top) > 2 and (np.diff(np.abs(top)) == 1).all() and abs(top[0]) <= numeric[0] + 1
+    numbered = numbered and (0 in numeric or not any(map(str.isalpha, label)))
     among_dates = label[:1].isalpha() and all(other[:1].isdecimal() for other in others)
-    unlike = among_dates or (label.endswith(":") and not any(other.endswith(":") for other in others))
-    return unlike and bool((whole_above_decimals | outside).mean() > 0.5)
+    is_caption = label.endswith(":") and not any(other.endswith(":") for other in others)
+    return bool((numbered or among_dates or is_caption or _LIMIT_NAME.fullmatch(label)) and unlike.mean() > 0.5)
 
 
 def _has_even_steps(rows: Floats) -> bool:
@@ -234,6 +243,8 @@ def _second_header(rows: list[Row], at: int, first: int) -> tuple[Row, list[str]
     """A row beside the header that tells its blank or repeated names apart, and the names that the two make."""
     header = rows[at]
     columns = range(len(header.cells))
+    if at == 0 and first == 1:
+        return None
     own = Counter(map(header.cell, columns))
     unclear = [j for j in columns if not header.cell(j) or own[header.cell(j)] > 1]
     for other in (rows[i] for i in (at - 1, at + 1) if unclear and 0 <= i < first):

@@ -24,6 +24,7 @@ _READERS = {"Stata": "dta", "SPSS": "sav", "SAS": "sas7bdat", "SAS transport": "
 _STATA_PERIODS = {"%tm": (12, "-{:02}"), "%tq": (4, "Q{}"), "%th": (2, "H{}"), "%tw": (52, "W{:02}")}
 _SPSS_DATES = ("MOYR", "QYR", "WKYR")
 _SPSS_SECONDS_TO_1970 = 12_219_379_200
+_A_QUANTITY = re.compile(r"\d|^$|\b(?:more|less|fewer|over|under|above|below|least|most|plus|older|higher|top)\b")
 _FEWEST_ITEMS = 3  # that share their labels, to be a battery of questions
 _LONGEST_SCALE = 11
 Labels = dict[Any, str]
@@ -75,6 +76,7 @@ def _no_answers(labels: Labels, codes: list[float]) -> list[float]:
         return worded
     low, high = answers[0], answers[-1]
     far = (code for code in numbers if code - high > max((high - low) / 2, 2) or low - code > max(high - low, 2))
+    far = (code for code in far if not _A_QUANTITY.search(_words(labels[code])))
     return sorted({*worded, *far, *(code for code in numbers if code < 0 <= low and code not in answers)})
 
 

@@ -25,9 +25,9 @@ def joined(table: Table, label: list[int], facts: Table, file: str, store: Local
     block, other = table.gathered("--metadata"), facts.gathered("--metadata")
     labels = block.labels(label)
     wanted = set(labels) - {""}
-    candidates = [*other.texts, *other.numeric[:20].tolist()]
-    key = _key_column(facts, other, candidates, wanted, table.names[label[0]], file)
-    keys = other.text(key).all()
+    candidates = {j: _spelled_like(other.text(j).all(), wanted) for j in [*other.texts, *other.numeric[:20].tolist()]}
+    key = _key_column(facts, candidates, wanted, table.names[label[0]], file)
+    keys = candidates[key]
     if wanted.isdisjoint(keys):
         raise ReportgenError(
             f"No column of {file} holds the labels in {table.names[label[0]]!r}, such as "
@@ -73,17 +73,28 @@ def joined(table: Table, label: list[int], facts: Table, file: str, store: Local
     )
 
 
-def _key_column(facts: Table, block: Block, candidates: list[int], wanted: set[str], label: str, file: str) -> int:
+def _spelled_like(keys: list[str], labels: set[str]) -> list[str]:
+    """A spreadsheet turns 007 into 7."""
+    digits = [label for label in labels if label.isdecimal()]
+    usual = {label.lstrip("0"): label for label in digits}
+    return [usual.get(key.lstrip("0"), key) if key else key for key in keys] if len(usual) == len(digits) else keys
+
+
+def _key_column(facts: Table, candidates: dict[int, list[str]], wanted: set[str], label: str, file: str) -> int:
     """The one that is called like the label, or else matches the most labels. Row numbers match anything."""
-    matches = {column: len(wanted.intersection(block.text(column).levels.to_pylist())) for column in candidates}
+    matches = {column: len(wanted.intersection(keys)) for column, keys in candidates.items()}
     good = [column for column in candidates if 2 * matches[column] >= max(matches.values())]
-    in_turn = list(map(str, range(1, len(block) + 1)))
+    in_turn = list(map(str, range(1, facts.stats.rows + 1)))
 
     def merit(column: int) -> tuple[bool, bool, int]:
-        return words_of(facts.names[column]) == words_of(label), block.text(column).all() != in_turn, matches[column]
+        return (
+            words_of(facts.names[column]) == words_of(label),
+            [each.lstrip("0") for each in candidates[column]] != in_turn,
+            matches[column],
+        )
 
     key = max(good, key=merit)
-    rivals = [j for j in good if merit(j) == merit(key) and matches[j] and block.text(j).all() != block.text(key).all()]
+    rivals = [j for j in good if merit(j) == merit(key) and matches[j] and candidates[j] != candidates[key]]
     if rivals:
         raise ReportgenError(
             f"In {file}, both {facts.names[key]!r} and {facts.names[rivals[0]]!r} match the labels. "

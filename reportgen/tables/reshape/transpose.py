@@ -19,14 +19,20 @@ from reportgen.tables.table import Table
 SAMPLE = "sample"
 _FEWEST_GENES = 1000
 _GENE_NAME = re.compile(r"\b(?:gene|geneid|probe|transcript|ensembl|entrez|id ref)")
-# What read-counting tools put between the gene's name and the samples.
-_ANNOTATION = re.compile(r"start|end|length|width|chr|chrom|chromosome|strand", re.IGNORECASE)
+# What read counters, mass spectrometers and tests put beside the samples.
+_ANNOTATION = re.compile(
+    r"start|end|(?:gene )?(?:length|width)|chr|chrom|chromosome|strand|(?:.* )?id|entrez\w*|(?:row )?m ?z|"
+    r"mz(?:med|min|max)|rt(?:med|min|max| min)?|.*retention time.*|"
+    r"(?:adj )?[pq] ?val(?:ue)?|padj|fdr|log2? ?(?:fc|fold change)|base mean"
+)
 
 
-def transposed(table: Table, store: LocalStore, saved: Schema | None) -> Table:
+def transposed(table: Table, store: LocalStore, request: Request) -> Table:
     """A text column names the variables, and the headers become the labels."""
-    block = table.gathered("--transpose")
-    is_sample = np.array([not _ANNOTATION.fullmatch(table.names[column]) for column in table.numeric.tolist()], bool)
+    block, saved = table.gathered("--transpose"), request.saved
+    is_sample = np.array([not _ANNOTATION.fullmatch(words_of(table.names[j])) for j in table.numeric.tolist()], bool)
+    # A report that withholds its rows does not say which columns it left out.
+    is_sample |= not is_sample.any() or (request.repeats is not None and not request.options.no_rows)
     samples = table.numeric[is_sample].tolist()
     if not samples:
         raise ReportgenError("With --transpose, each sample is a column of numbers, and this table has none.")

@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from reportgen.schema import CLOCK, CODES, COUNTER, DATE_PART, IDENTIFIER, INDEX, MIXED, NUMBER, TOOL, YEAR
+from reportgen.schema import CLOCK, CODES, COUNTER, DATE_PART, IDENTIFIER, INDEX, MIXED, NUMBER, TALLY, TOOL, YEAR
 from reportgen.tables.draft import Request
 from reportgen.tables.names import Names, words_of
 from reportgen.tables.schema.column_stats import ColumnStats, TextFacts
@@ -16,7 +16,8 @@ from reportgen.tables.storage.block import Block
 from reportgen.tables.table import Table
 
 _ID_NAME = re.compile(
-    r"(?:.* )?(?:id|uuid|zip|zipcode|zip code|postcode|postal code|fips|isbn|ssn|seqn)(?: \d+)?|"
+    r"(?:.* )?(?:id|uuid|zip|zipcode|zip code|postcode|postal code|fips|isbn|ssn|seqn|"
+    r"mrn|gvkey|permno|cusip)(?: \d+)?|"
     r"id .*|id(?:num|no|code)|"
     r"(?:user|subj|subject|pat|patient|sample|gene|case|fam|family|item|school|firm|person|cust|customer|hh)id|"
     r"subject|patient|participant|respondent|entrez|(?:.* )?(?:(?:tele)?phone|mobile)(?: (?:no|number))?"
@@ -64,6 +65,8 @@ _TOOL_NAME = re.compile(
 _MAYBE_TOOL_NAME = re.compile(
     r"status|progress|finished|duration|seed|(?:.* )?(?:latitude|longitude)|lat|long?|(?:first|last) name|.* do(?: .*)?"
 )
+# The reads that HTSeq and STAR could not give to a gene.
+_TALLY_NAME = re.compile(r"__[a-z_A-Z]+|N_(?:unmapped|multimapping|noFeature|ambiguous)")
 _FEWEST_TOOL_NAMES = 3
 _CALENDAR = {"month": 12, "quarter": 4}
 _WITH_A_DATE = {"day": 31, "week": 53, "weekday": 7, "hour": 24, "minute": 59}  # alone, each could be a duration
@@ -122,7 +125,8 @@ def _bookkeeping(table: Table) -> dict[int, str]:
             )
         found |= {column: kind} if kind else {}
     if turned:
-        return found
+        return found | {j: TALLY for j in table.numeric.tolist() if _TALLY_NAME.fullmatch(table.names[j])}
+    found |= _codes_of_text(table, words)
     dated = _CALENDAR | (_WITH_A_DATE if YEAR in found.values() or _CALENDAR.keys() & words.values() else {})
     parts = (
         at
@@ -132,6 +136,16 @@ def _bookkeeping(table: Table) -> dict[int, str]:
     currencies = Counter(column for kind, column in stats.oddities.found if kind.startswith("currency"))
     found |= {int(table.numeric[at]): DATE_PART for at in parts}
     return found | {j: MIXED for j, count in currencies.items() if count > 1} | _tools(table) | table.declared
+
+
+def _codes_of_text(table: Table, words: dict[int, str]) -> dict[int, str]:
+    """`Area Code` beside `Area`, with as many values."""
+    levels = {words_of(table.names[column]): facts.distinct for column, facts in table.stats.texts.items()}
+    stems = {
+        int(table.numeric[at]): re.sub(r" (?:code|id|no|number)\b.*", "", name) for at, name in words.items() if levels
+    }
+    facts = table.facts_of([column for column, stem in stems.items() if stem in levels])
+    return {column: IDENTIFIER for column, each in facts.items() if each.distinct == levels[stems[column]]}
 
 
 def _tools(table: Table) -> dict[int, str]:
@@ -191,6 +205,8 @@ def _as_identifier(name: str, stats: ColumnStats, at: int, facts: TextFacts | No
         return IDENTIFIER if unique and dense else None
     by_values = (unique and (dense or one_width or ordered)) or (many and (sorted_by_it or one_width))
     a_unit = " " not in name and not name.endswith("id") and dense and many
+    # A panel lists each of its units in turn.
+    a_unit |= " " not in name and sorted_by_it and 2 < facts.distinct <= facts.filled / 2
     return IDENTIFIER if _MAYBE_ID_NAME.fullmatch(name) and (by_values or a_unit) and stats.rows > 4 else None
 
 

@@ -1,4 +1,4 @@
-"""Numbers that stand for "no value". One is erased only if it is repeated and cannot be real."""
+"""Numbers that stand for "no value". One is erased only if it cannot be real."""
 
 import re
 from collections import Counter
@@ -68,6 +68,7 @@ def _guess(table: Table) -> tuple[Codes, Codes]:
     for ends in (low, high):
         possible = np.flatnonzero(~suspect & (np.abs(ends) >= 97) & (np.abs(ends * 100 - (ends * 100).round()) < 0.01))
         suspect[possible] = list(map(_looks_like_a_code, ends[possible].tolist()))
+    suspect |= stats.whole & np.isin(low, (-7, -8, -9)) & (high <= _LONGEST_SCALE)
     columns = [column for column in table.numeric[suspect].tolist() if column in measured]
     ends_of = reduce(_merged_ends, table.each("Reading", partial(_ends, columns))) if columns else []
     verdicts = {
@@ -77,14 +78,24 @@ def _guess(table: Table) -> tuple[Codes, Codes]:
     }
     # In a skewed or wide table some real 99 is always far out, so one cell proves nothing unless the code is known.
     known = {value for (_, value), (count, verdict) in verdicts.items() if verdict == ERASED and count > 1}
+    # The items of a questionnaire share their codes, so there one may be repeated across the columns.
+    items = {j for j, ends in zip(columns, ends_of, strict=True) if _is_rating(ends)}
+    shared = Counter(value for (j, value), (_, verdict) in verdicts.items() if verdict == ERASED and j in items)
+    lowest = {j: min((x for x in ends if x > -999), default=-1) for j, ends in zip(columns, ends_of, strict=True)}
     erased: Codes = {}
     doubted: Codes = {}
     for (column, value), (count, verdict) in verdicts.items():
-        if verdict == ERASED and (count > 1 or (value in known and not 0 < value < 999)):
+        repeated = count > 1 or (value in known and not 0 < value < 999) or (column in items and shared[value] > 1)
+        unmistakable = value <= -999 and lowest[column] >= 0 and _looks_like_a_code(value)
+        if verdict == ERASED and (repeated or unmistakable):
             erased.setdefault(column, {})[value] = count
         elif count > 1 or (verdict == ERASED and abs(value) >= 999):
             doubted.setdefault(column, {})[value] = count
     return erased, doubted
+
+
+def _is_rating(ends: Counter[float]) -> bool:
+    return 0 not in ends and 1 in ends and len(ends) <= _ENDS
 
 
 def _trimmed(counts: Counter[float]) -> Counter[float]:
@@ -146,7 +157,7 @@ def _verdict(value: float, rest: list[float], varied: bool, is_money: bool) -> s
         return ERASED if impossible or (is_scale and size > 1) else DOUBTED if gap > 1 or varied else None
     if value < 0 <= low or (is_scale and not is_money and gap > reach):
         return ERASED
-    needed = _FOR_TWO_DIGITS if 0 < value < 100 else _FOR_SHORT_CODES if size < 999 or value == 999 else _FOR_LONG_CODES
+    needed = _FOR_TWO_DIGITS if 0 < value < 100 else _FOR_SHORT_CODES if size < 999 else _FOR_LONG_CODES
     if gap > needed * reach + size / 10 and not (is_money and 0 < value <= 9999):
         return ERASED
     return DOUBTED if gap > reach else None

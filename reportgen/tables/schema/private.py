@@ -13,12 +13,14 @@ if TYPE_CHECKING:
 
 _NAME = re.compile(
     r"\b(?:e ?mails?|(?:tele)?phones?|mobile|address(?:es)?|ssn|passwords?|tokens?|secrets?|"
-    r"comments?|notes?|remarks?)\b"
+    r"comments?|notes?|remarks?|"
+    r"feedback|anything else|dob|birth ?(?:date|day)|date of birth|mrn)\b"
 )
 # For Arrow's engine, whose time is linear in the text.
 MAIL = r"[\w.+-]@[\w-]+\.\w"
 PRIVATE = "|".join(
     [
+        r"^\d+\w?,? [\pL' .-]+ (?i:street|st|road|rd|avenue|ave|lane|ln|drive|dr|way|close|blvd|court|place)\b",
         r"\b\d{1,3}(?:\.\d{1,3}){3}\b|^(?:[0-9a-fA-F]{0,4}:){3,7}[0-9a-fA-F]{1,4}$",  # IP and hardware addresses
         # phones, social security
         r"^(?:\+|00|\(|0\d{2})[\d ()./-]{7,18}\d$|^(?:1[ .-])?\d{3}[ .-]\d{2,3}[ .-]\d{4}(?: ?x\d+)?$",

@@ -19,7 +19,10 @@ TOTAL_NAME = re.compile(
     rf"(?i)(?:grand |overall )?(?:{_TOTAL}|median|std\.? ?dev\.?)(?: \(.*\)| all\b.*)? ?:?|合計|总计"
 )
 # These end a table only below a plainer sign of a footer: SD is also a state, and Max a name.
-STATISTIC_NAME = re.compile(r"(?i)s\.?d\.?|std?\.? ?dev\w*|std|sem?|var(?:iance)?|m(?:in|ax)(?:imum)?|range|n|count|cv")
+STATISTIC_NAME = re.compile(
+    r"(?i)%? ?(?:s\.?d\.?|std?\.? ?dev\w*|std|sem?|var(?:iance)?|m(?:in|ax)(?:imum)?|"
+    r"range|n|count|cv|rsd) ?(?:%|\(%\))?"
+)
 # Beside a row for the whole world, data portals list its regions and income groups among the countries.
 WORLD = re.compile(r"(?i)world(?: total)?|global")
 _OF_THE_WORLD = re.compile(
