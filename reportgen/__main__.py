@@ -1,5 +1,6 @@
 """The process around the command line: its signals, set before anything slow is imported."""
 
+import atexit
 import gc
 import os
 import signal
@@ -8,6 +9,9 @@ import sys
 
 def main() -> None:
     stopped: list[int] = []
+    status = 1
+    # Registered first, so it runs after every other clean-up. Freeing each module is a twentieth of a small run.
+    atexit.register(lambda: os._exit(status))
 
     def stop(number: int, frame: object) -> None:
         # As an exception, so that temporary files are removed.
@@ -26,13 +30,13 @@ def main() -> None:
 
         # click would turn `-c "gene*"` into file names on Windows.
         cli(prog_name="reportgen", windows_expand_args=False)
+    except SystemExit as ending:
+        status = int(ending.code or 0)
     except Exception:
         # A library that is interrupted as it loads raises an error of its own.
         if not stopped:
             raise
-        sys.exit(128 + stopped[0])
-    finally:
-        gc.freeze()
+        status = 128 + stopped[0]
 
 
 if __name__ == "__main__":

@@ -47,15 +47,18 @@ def sections() -> list[Section]:
 
 
 def conduct(
-    table: Data, options: Options, progress: Progress, keep: Keep, draw: Callable[[Results], object]
+    table: Data, options: Options, progress: Progress, keep: Keep, draw: Callable[[Results, bool], object]
 ) -> Results:
-    """What the report may show. `draw` is called as soon as the figures can be made."""
+    """What the report may show. `draw` is called as soon as the early figures can be made, and then the others."""
     with analysed(table, options, progress, keep) as analysis:
         first = [partial(step, analysis) for _, own, _ in CONTENTS for step in own]
         # These steps need nothing from one another, and NumPy lets two run at once.
         with ThreadPoolExecutor(2) as pool:
-            analysis = analysis.plus(pool.map(operator.call, first))
-        draw(_public(analysis.results))
+            parts = pool.map(operator.call, first)
+            analysis = analysis.plus([next(parts)])
+            draw(_public(analysis.results), True)
+            analysis = analysis.plus(parts)
+        draw(_public(analysis.results), False)
         progress("Checking", 1)
         for step in (step for _, _, own in CONTENTS for step in own):
             analysis = analysis.plus([step(analysis)])

@@ -19,12 +19,15 @@ from typing import IO
 
 _STARTING = threading.Lock()
 _HEADER = struct.Struct("<Q")
-_TAG = re.compile(r"<[^>]*>")
-_LONG_DECIMALS = re.compile(r"(?<=\d\.\d\d)\d+(?![\de])")
-_ID = re.compile(r'(\bid="|url\(#)([^")]+)')
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
-_WARM_UP = """{"data": {"values": [{"a": 1}]}, "layer": [{"mark": "point", "encoding": {"x": {"field": "a",
-"type": "quantitative"}}}, {"mark": "text"}], "config": {"axis": {"labels": false, "title": null}}}"""
+# Drawn while the parent still imports. It uses what the figures use, as the first use of each feature is slow.
+_WARM_UP = """{"datasets": {"d": [{"a": 1, "b": [1, 2]}, {"a": 2, "b": [3]}]}, "params": [{"name": "p", "value": 1}],
+"data": {"name": "d"}, "config": {"axis": {"labelFontSize": 12, "title": null}, "text": {"fontSize": 12}}, "layer": [
+{"mark": "line", "encoding": {"x": {"field": "a", "type": "quantitative", "axis": {"format": "~%"}},
+"y": {"field": "a", "type": "quantitative", "scale": {"domain": {"expr": "[0, p]"}}}}},
+{"mark": {"type": "point", "clip": true, "x": {"expr": "scale('x', datum.c)"}, "tooltip": {"expr": "datum.a"}},
+"transform": [{"filter": "datum.a > 0"}, {"flatten": ["b"]}, {"calculate": "datum.b * p", "as": "c"}]},
+{"mark": {"type": "rect", "y": {"expr": "p ? datum.a : 0"}}}, {"mark": "rule", "encoding": {"x": {"value": 1}}},
+{"mark": {"type": "text", "text": {"expr": "format(datum.a, '.1f')"}}}]}"""
 
 
 class RenderError(RuntimeError):
@@ -48,13 +51,13 @@ class Renderer:
         threading.Thread(target=self._receive, daemon=True).start()
         atexit.register(self._process.kill)
 
-    def draw(self, name: str, spec: str) -> "Future[str]":
+    def draw(self, spec: str) -> "Future[str]":
         svg: Future[str] = Future()
         with self._lock:
             if not self.alive:
                 raise StoppedError()
             self._waiting.append(svg)
-            self._sender.submit(_send, self._process.stdin, f"{name} {spec}")
+            self._sender.submit(_send, self._process.stdin, spec)
         return svg
 
     def _receive(self) -> None:
@@ -110,17 +113,6 @@ def draw_unmeasured(spec: str) -> str:
     return re.sub(r'(<text [^<>]*?font-size=")-', r"\1", svg)
 
 
-def _tidied(svg: str, name: str) -> str:
-    """Shorter, and with ids that depend on neither earlier charts nor live ones. Text is left alone."""
-    ids: dict[str, str] = {}
-    texts = _TAG.split(svg)
-    tags = "\0".join(_TAG.findall(svg))
-    tags = _LONG_DECIMALS.sub("", tags).replace('"-0.00"', '"0"')
-    tags = _ID.sub(lambda match: match[1] + ids.setdefault(match[2], f"{name}-{len(ids)}"), tags)
-    pieces = zip(texts, [*tags.split("\0"), ""], strict=True)
-    return _NOT_IN_XML.sub(" ", "".join(text + tag for text, tag in pieces))
-
-
 def _serve() -> None:
     # Ctrl-C is for the parent. This process ends when its input does.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -128,9 +120,8 @@ def _serve() -> None:
     os.dup2(2, 1)
     draw_unmeasured(_WARM_UP)
     while (request := _read(sys.stdin.buffer)) is not None:
-        name, _, spec = request.partition(" ")
         try:
-            answer = _tidied(draw_unmeasured(spec), name)
+            answer = draw_unmeasured(request)
         except ValueError as error:
             answer = str(error)
         try:

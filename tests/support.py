@@ -29,7 +29,7 @@ def public(name):
 
 
 def results_of(data, **options):
-    return conduct(data, Options.of(options), no_progress, "summaries", lambda results: None)
+    return conduct(data, Options.of(options), no_progress, "summaries", lambda results, early: None)
 
 
 def record_of(data, **options):

@@ -64,7 +64,7 @@ def make_report(
 
     notes, created, gallery = _notes(options), _now(), Gallery()
     try:
-        results = conduct(data, options, progress, keep, lambda drawable: gallery.start(drawable, sections()))
+        results = conduct(data, options, progress, keep, lambda now, early: gallery.start(now, sections(), early))
         heading = {"title": options.title or stem(results.source.files[0]), "created": created}
         record = {"format": FORMAT} | heading | results.entries()
         html = render(results, sections(), gallery, heading | {"notes": notes, "in_site": in_site}, to_element(record))

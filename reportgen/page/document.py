@@ -38,7 +38,8 @@ def render(results: Results, sections: list[Section], gallery: Gallery, heading:
     content = {"sections": bodies, "charts": gallery.payload(), "record": Markup(record)}
     page = environment().get_template("report.html").render(common | heading | code | content)
     # Last, so that everything above was done while the renderer drew. Users' text cannot hold a slot: it is escaped.
-    return _SVG_SLOT.sub(lambda slot: gallery.svgs[slot[1]].result(), page)
+    svgs = gallery.svgs()
+    return _SVG_SLOT.sub(lambda slot: svgs[slot[1]], page)
 
 
 def _common(results: Results) -> Context:

@@ -14,6 +14,7 @@ class Plot(NamedTuple):
     draw: Callable[[Results], Figure]
     title: Callable[[Results], str]
     needs: type[Part] = Solution
+    early: bool = False  # it needs no step but the first, so the renderer can begin with it
 
 
 @dataclass(frozen=True)

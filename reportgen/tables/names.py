@@ -14,7 +14,7 @@ from reportgen.wording import suggestion
 class Names:
     def __init__(self, names: list[str], renamed: Iterable[tuple[str, str]] = ()) -> None:
         self._names = names
-        self._places = {name: place for place, name in enumerate(names)}
+        self._places = dict(zip(names, range(len(names)), strict=True))
         # A column with a blank header answers to the empty name too.
         blank = next((new for old, new in renamed if not old), None)
         if blank in self._places:

@@ -15,12 +15,10 @@ from reportgen.options import WITHHELD, Options, flag
 from reportgen.schema import COUNTER, Schema
 from reportgen.tables.draft import Draft, Request
 from reportgen.tables.formats.detection import open_file, with_names
-from reportgen.tables.formats.frame import frame_hash, open_frame
 from reportgen.tables.formats.source import File, Scratch, fetch
 from reportgen.tables.loading import load
 from reportgen.tables.names import Names
 from reportgen.tables.reshape.combine import combined
-from reportgen.tables.reshape.join import joined
 from reportgen.tables.reshape.pivot import pivoted
 from reportgen.tables.reshape.select import Selection
 from reportgen.tables.reshape.transpose import transposed, types_before_turning
@@ -69,6 +67,8 @@ def read_table(
             sources, drafts = zip(*(_open(path, request) for path in paths), strict=True)
             draft = combined(drafts, paths, request, local())
         else:
+            from reportgen.tables.formats.frame import frame_hash, open_frame
+
             draft = with_names(open_frame(data), options.names)  # type: ignore[arg-type]
             sources = (File("DataFrame", None, partial(frame_hash, draft)),)
         store: Store = local()
@@ -101,6 +101,8 @@ def _open(given: Path, request: Request) -> tuple[File, Draft]:
 
 
 def _with_metadata(table: Table, path: Path, request: Request, store: LocalStore, joined_store: LocalStore) -> Table:
+    from reportgen.tables.reshape.join import joined
+
     options, saved, names = request.options, request.saved, Names(table.names, table.reading.renamed)
     asked = replace(options, label=tuple(each for each in options.label if names.matching(each)), exclude=())
     stats = table.stats

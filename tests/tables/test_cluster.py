@@ -38,7 +38,7 @@ def test_the_cluster_gives_the_local_result(cluster, fatal_stage, monkeypatch):
     options = {"where": "site!=c", "transform": "v1=log"}
     local = results_of(["a.csv", "b.parquet"], **options)
     on_cluster = Options.of(options | {"cluster": cluster.scheduler_address})
-    remote = conduct(["a.csv", "b.parquet"], on_cluster, progress, "summaries", lambda results: None)
+    remote = conduct(["a.csv", "b.parquet"], on_cluster, progress, "summaries", lambda results, early: None)
     assert bool(victims) == (fatal_stage is None)
     assert_allclose(remote.pca.eigenvalues, local.pca.eigenvalues, rtol=1e-9)
     assert_allclose(remote.pca.eigenvectors, local.pca.eigenvectors, atol=1e-9)

@@ -41,6 +41,8 @@ def refit(analysis: Analysis) -> Sensitivity:
             yield "ranks", ranked(values), everything
         if suggestions:
             yield "transforms", _transformed(values, [suggestions.get(names[j]) for j in columns.tolist()]), everything
+        if analysis.prepared.rows_complete == analysis.data.rows:
+            return
         unfilled = fit.rows.values[spaced(len(fit.rows.values), _MOST_ROWS)][:, columns]
         gaps = np.isnan(unfilled).sum(axis=1)
         if gaps.any() and np.isnan(fit.rows.values[fit.rows.used]).any():

@@ -34,4 +34,4 @@ def _worst(results: Results, found: Outliers, rows: KeptRows) -> Grid:
     return Grid("outliers", caption, ["Row", *label, "T²", "Q", "What sets it apart"], lines)
 
 
-SECTION = Section("outliers", view, {"outliers": Plot(outliers, titles.outliers, Rows)}, [rows.outliers])
+SECTION = Section("outliers", view, {"outliers": Plot(outliers, titles.outliers, Rows, early=True)}, [rows.outliers])

@@ -52,4 +52,4 @@ def _leading(results: Results) -> Grid:
     return Grid("leading-rows", caption, ["Row", *head], list(zip(chosen.names, *columns, strict=True)))
 
 
-SECTION = Section("rows", view, {"rows": Plot(rows_map, titles.rows)}, [rows.groups])
+SECTION = Section("rows", view, {"rows": Plot(rows_map, titles.rows, early=True)}, [rows.groups])

@@ -10,4 +10,4 @@ def view(results: Results) -> Context:
     return {"findings": results[Statements].findings, "handling": results[Statements].handling}
 
 
-SECTION = Section("summary", view, {"biplot": Plot(biplot, titles.biplot)})
+SECTION = Section("summary", view, {"biplot": Plot(biplot, titles.biplot, early=True)})

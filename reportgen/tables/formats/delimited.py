@@ -84,7 +84,8 @@ def _open(file: BinaryIO, path: Path, request: Request) -> Draft:
     skipped = [Skipped("title", line + 1) for line in range(min(lines_skipped, 1000))]
     skipped += [Skipped(each.kind, each.line and each.line + lines_skipped) for each in found]
     cut = {each.line for each in found}
-    body = [row for row in layout.body if row.line + 1 not in cut]
+    body = [row.cells + [""] * (layout.fields - len(row.cells)) for row in layout.body if row.line + 1 not in cut]
+    by_field = list(zip(*body, strict=False)) or [()] * layout.fields
     names, renamed = _names(layout)
     padded = bool(re.search(f'{re.escape(delimiter)} +"', text)) and bool(delimiter.strip(" "))
     spaced = bool(re.search(f" {re.escape(delimiter)}|{re.escape(delimiter)} |^ | \r?$", text, re.MULTILINE))
@@ -97,7 +98,7 @@ def _open(file: BinaryIO, path: Path, request: Request) -> Draft:
     return Draft(
         names=names,
         parts=[chunk(*span) for span in pairwise(_cuts(file, start, stop, step))],
-        sample=lambda column: [row.cell(column + layout.columns.start) for row in body],
+        sample=lambda column: list(map(str.strip, by_field[column + layout.columns.start])),
         reading=replace(reading, skipped=skipped, units=layout.units, table=number, tables=tables),
         recut=lambda: [chunk(*span) for span in pairwise(_cuts_outside_quotes(path, start, stop, step))],
     )

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from reportgen.errors import ReportgenError
 from reportgen.tables.draft import Draft, Request, distinct_names
-from reportgen.tables.formats.arrow import open_arrow
 from reportgen.tables.formats.delimited import open_delimited
 from reportgen.tables.formats.zipped import is_plain_zip, unzipped
 
@@ -48,6 +47,8 @@ def open_file(path: Path, request: Request) -> Draft:
 
         return open_workbook(path, request)
     if name in ("Parquet", "Feather"):
+        from reportgen.tables.formats.arrow import open_arrow
+
         return open_arrow(path, name)
     if name is not None:
         from reportgen.tables.formats.statistical import open_statistical

@@ -80,11 +80,12 @@ def find_layout(all_rows: list[Row], request: Request, spelling: Spelling) -> La
     skipped = [Skipped("title", row.line + 1) for row in rows[: first if at is None else at]]
     units: list[str] = []
     subheaders = []
+    before = saved.reading if saved and (request.every_row or saved.reading.units is not None) else None
     while at is not None and first < len(rows) - 1 and not options.transpose:
         row, below = rows[first], [rows[i] for i in dense if i > first]
         if _is_comment(row) and first not in full:
             skipped.append(Skipped("note", row.line + 1))
-        elif _holds_units(row, kinds[first], numeric, below, saved.reading if saved else None):
+        elif _holds_units(row, kinds[first], numeric, below, before):
             skipped.append(Skipped("units", row.line + 1))
             units += map(row.cell, numeric)
         elif request.may_skip("subheader") and _describes_columns(row, below, numeric, spelling):

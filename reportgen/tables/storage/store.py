@@ -23,7 +23,7 @@ from reportgen.tables.storage.convert import to_block
 
 S = TypeVar("S")
 T = TypeVar("T")
-MEMORY_BYTES = 160 << 20
+MEMORY_BYTES = 300 << 20
 _THREADS = min(4, os.cpu_count() or 1)
 
 
