@@ -64,3 +64,9 @@ def test_notes_are_markdown_without_html_or_requests():
     notes = reportgen.build(IRIS, notes="notes.md").html.split('class="author-notes">')[1].split("</div>")[0]
     assert "<em>weight</em>" in notes
     assert not re.search(r'<script|<img|href="javascript', notes)
+
+
+@pytest.mark.parametrize("options", [{}, {"transform": "*=log", "supplementary": "v8?"}])
+def test_values_with_all_their_digits_keep_to_the_size(options):
+    frame = factors(2500, 90).drop(columns=[f"v{i}" for i in range(70, 80)]).iloc[:, : 80 if options else 70]
+    assert len(reportgen.build(frame.assign(kind=["a", "b"] * 1250), **options).html.encode()) < 7e6

@@ -17,12 +17,14 @@ from reportgen.dataset import Batch
 from reportgen.model.components import SHOWN_COMPONENTS, mapped
 from reportgen.model.model import Model
 from reportgen.numerics import Moments, Pairs, Spread, lots, middle, ratio
+from reportgen.numerics.sampling import spaced
 from reportgen.results import EveryRow, Groups, KeptRows, Outliers, Part, Rows, Supplementary
 from reportgen.results.rows import LEADING_ROWS
 
 # What to keep of every row: nothing, its scores, or its values as they were analysed.
 Keep = Literal["summaries", "scores", "values"]
 PAGE_ROWS = 2000
+_PAGE_BYTES, _TRANSFORMED_BYTES = 1_700_000, 8  # for all of their values, and for one that is held twice
 MOST_OUTLIERS = 1000
 MOST_SUPPLEMENTARY = 20  # in the tables of the rows and their summaries
 _PAGE_OUTLIERS = 100
@@ -93,12 +95,13 @@ def score_rows(analysis: Analysis, keep: Keep) -> Iterator[Part]:
 
 
 def _page(analysis: Analysis, page: KeptRows, outliers: KeptRows, leading: KeptRows) -> Rows:
-    if analysis.data.rows > PAGE_ROWS:
+    room = _room(analysis, page)
+    if analysis.data.rows > room:
         worst = outliers[np.arange(min(len(outliers), _PAGE_OUTLIERS))]
         leading = leading[_farthest(leading.scores)]
         worst = KeptRows.joined([worst, leading[~np.isin(leading.numbers, worst.numbers)]])
         page = page[~np.isin(page.numbers, worst.numbers)]
-        page = KeptRows.joined([worst, page[np.argsort(page.lot)[: PAGE_ROWS - len(worst)]]])
+        page = KeptRows.joined([worst, page[np.argsort(page.lot)[: room - len(worst)]]])
         page = page[np.argsort(page.numbers)]
     recipe, pca = analysis.prepared.recipe.keeping(analysis.results.shown), analysis.results.pca
     names = recipe.variables + analysis.data.supplementary[:MOST_SUPPLEMENTARY]
@@ -106,6 +109,15 @@ def _page(analysis: Analysis, page: KeptRows, outliers: KeptRows, leading: KeptR
     read = np.column_stack(list(map(as_written, read.T)))
     sample, deviation = mapped(analysis.fit.scores[:, : pca.components]), mapped(pca.deviations)
     return Rows(page, names, read, recipe.apply(page.read, page.numbers), sample, deviation)
+
+
+def _room(analysis: Analysis, page: KeptRows) -> int:
+    """Fewer rows where many values have all their digits, so that the report keeps to its size."""
+    recipe, some = analysis.prepared.recipe.keeping(analysis.results.shown), page[spaced(len(page), 20)]
+    cells = [*some.read[:, recipe.keep].T, *some.supplementary[:, :MOST_SUPPLEMENTARY].T]
+    row_bytes = sum(len(str(as_written(each).tolist())) for each in cells) / len(some)
+    row_bytes += _TRANSFORMED_BYTES * len(recipe.keep) * bool(recipe.transforms or recipe.total)
+    return min(PAGE_ROWS, int(_PAGE_BYTES / row_bytes))
 
 
 def _farthest(scores: Floats) -> Ints:
