@@ -5,29 +5,16 @@ from pathlib import Path
 
 from reportgen.findings.advice import option
 from reportgen.findings.naming import brief, row_name, row_total, transform_name
+from reportgen.findings.reading import SKIPPED, tidying
 from reportgen.results import LOW_VARIANCE, Changes, Groups, Results, Rows, Statements, Supplementary
-from reportgen.schema import MIXED, UNUSED, Reading
+from reportgen.schema import MIXED, UNUSED
 from reportgen.wording import MINUS, agree, counted, exact, listed, number, percent, shortened
 
-_DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces", "  ": "spaces"}
-_ENCODINGS = {"cp1252": "Windows-1252", "iso8859-1": "Latin-1"}
 _CENSORED = {
     "half": "read as half the limit if below it, and as the limit if above",
     "limit": "read as the limit",
     "missing": "read as missing",
 }
-_SKIPPED = {
-    "title": "above the table",
-    "units": "of units",
-    "subheader": "of years or codes under the header",
-    "heading": "of headings among the rows",
-    "header": "repeating the header",
-    "note": "of notes",
-    "totals": "of totals",
-}
-
-
-_MINOR = ("title", "header", "note")
 
 
 def handling(results: Results) -> list[str]:
@@ -46,7 +33,7 @@ def account(results: Results) -> Iterator[str]:
     unused = [name for name, role in schema.roles.items() if role == UNUSED and name not in results.solution.set_aside]
     if unused:
         yield f"  Left out: {listed((f'{brief(x)} ({schema.reasons[x]})' for x in unused[:6]), 5, len(unused))}."
-    yield from (f"  {sentence}" for sentence in [*_tidying(schema.reading), *results[Statements].handling])
+    yield from (f"  {sentence}" for sentence in [*tidying(schema.reading), *results[Statements].handling])
     yield f"  The page holds {counted(len(results[Rows].kept), 'row') if Rows in results else 'no rows'}."
 
 
@@ -75,7 +62,7 @@ def _rows(results: Results) -> Iterator[str]:
     changes, sheet = results[Changes], Path(results.options.metadata or "").name
     for kind in ("units", "subheader", "heading", "totals"):
         if count := results.schema.reading.count(kind):
-            yield f"Skipped {counted(count, 'line')} {_SKIPPED[kind]}."
+            yield f"Skipped {counted(count, 'line')} {SKIPPED[kind]}."
     totals, dropped = changes.rows["totals"], changes.rows["dropped"]
     if count := totals.count:
         which = totals.examples and f": {agree(count, 'row', 'rows')} {listed(str(row) for row, _ in totals.examples)}"
@@ -214,52 +201,3 @@ def _gaps(results: Results) -> Iterator[str]:
             f"Filled {counted(cells, 'missing cell')} ({share}) {how}, "
             f"in {counted(used - solution.rows_complete, 'row')}.{marked}"
         )
-
-
-def reading(results: Results) -> list[str]:
-    """How the file was read."""
-    how = results.schema.reading
-    if how.format == "text":
-        encoding = _ENCODINGS.get(how.encoding or "", (how.encoding or "").upper())
-        mark = "comma" if how.decimal == "," else "point"
-        delimiter = _DELIMITERS.get(how.delimiter or "", f"“{how.delimiter}”")
-        said = [f"Read as {encoding} text with {delimiter} between cells and a decimal {mark}."]
-    elif how.sheet is not None:
-        others = listed((f"“{brief(name)}”" for name in how.other_sheets), 12)
-        said = [f"Read from sheet “{brief(how.sheet)}”" + (f"; the workbook also has {others}." if others else ".")]
-    else:
-        said = [f"Read as {'a ' * (how.format == 'DataFrame')}{how.format}."]
-    if how.header is False:
-        said.append("It has no header, so the first line is data.")
-    if how.member:
-        said.append(f"The table is {brief(how.member)}, from the zip.")
-    said += [sentence for kind in _SKIPPED if kind not in _MINOR for sentence in _skipped(how, kind)]
-    said += _tidying(how)
-    if how.transposed:
-        said.append("The table was turned, so that its columns became rows.")
-    if key := results[Changes].joined_on:
-        said.append(f"Joined {Path(results.options.metadata or '').name} on its column {brief(key)}.")
-    return said
-
-
-def _skipped(how: Reading, kind: str) -> Iterator[str]:
-    if lines := [each.line for each in how.skipped if each.kind == kind]:
-        where = f" ({agree(len(lines), 'line', 'lines')} {listed(map(str, lines), 4)})" if all(lines) else ""
-        yield f"Skipped {counted(len(lines), 'line')} {_SKIPPED[kind]}{where}."
-
-
-def _tidying(how: Reading) -> Iterator[str]:
-    """What is too plain for the summary. The terminal and the Data section have it."""
-    for kind in _MINOR:
-        yield from _skipped(how, kind)
-    if how.blank_lines:
-        yield f"Skipped {counted(how.blank_lines, 'blank or comment line')} among the rows."
-    if how.filled_down:
-        yield f"Filled {counted(how.filled_down, 'cell')} from the merged cell above."
-    if how.missing_codes:
-        yield f"Read {listed((f'“{code}”' for code in how.missing_codes), 12)} as missing."
-    if how.renamed:
-        changes = (f"{brief(old) or 'a blank name'} to {brief(new)}" for old, new in how.renamed[:9])
-        yield f"Renamed {listed(changes, 8, len(how.renamed))}."
-    if how.not_samples:
-        yield f"Left out the columns that hold no sample: {listed(map(brief, how.not_samples))}."

@@ -70,10 +70,12 @@ class Groups(Part):
         for each in self.separations:
             assert each.levels
             large = each.levels.sizes >= FEWEST_SHOWN
+            # With and without a group of one, eta-squared would give that row's scores.
+            shared = replace(each, eta2=each.tested_eta2)
             # The figures of all the other levels would give a tiny one's away.
             safe = each.named and large.all() and self._hides_the_rest(each.rows)
             if large.sum() > 1:
-                separations.append(each if safe else replace(each, levels=None))
+                separations.append(shared if safe else replace(shared, levels=None))
         shown = [group for group in self.shown if group.scores.count >= FEWEST_SHOWN and self.separations[0].named]
         while shown and not self._hides_the_rest(sum(group.scores.count for group in shown)):
             shown.remove(min(shown, key=lambda group: group.scores.count))

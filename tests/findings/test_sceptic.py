@@ -39,6 +39,7 @@ def test_a_group_of_one_row_supplies_no_effect():
     ours = record_of(frame)
     assert ours["groups"][0]["eta2"][0] > 0.7
     assert "separates the rows" not in said(ours)
+    assert record_of(frame, no_rows=True)["groups"][0]["eta2"][0] < 0.2
 
 
 def test_every_grouping_is_ranked_beyond_chance_and_the_best_colours():

@@ -43,7 +43,9 @@ def test_a_doubtful_code_stays_and_the_advice_works():
     assert record_of(path, na="99")["pca"]["rows_used"] == 57
 
 
-@pytest.mark.parametrize("name", ["Mach number", "lipid", "trips per year", "price index", "time", "code length"])
+@pytest.mark.parametrize(
+    "name", ["Mach number", "lipid", "trips per year", "price index", "time", "code length", "mobile"]
+)
 def test_a_name_alone_drops_no_measurement(name):
     frame = PLAIN.assign(**{name: np.random.default_rng(0).integers(900, 2900, 60)})
     assert_reads_as(record_of(saved(frame)), frame)

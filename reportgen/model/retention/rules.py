@@ -12,9 +12,8 @@ from reportgen.model.retention.sequential import given_earlier
 from reportgen.options import Options
 
 MOST = "90%"
-GAP = (
-    1.35  # times the next eigenvalue. In a long table every small effect is real, so this says which are worth keeping
-)
+# In a long table every small effect is real, so one worth keeping is this many times the next.
+GAP = 1.35
 LEAST_SHARE = 0.001
 _FLOOR = 0.02
 _ELBOW_SPAN = 20

@@ -9,8 +9,8 @@ from reportgen.arrays import Floats
 from reportgen.charts.distributions import boxplots, histograms
 from reportgen.charts.points import places_as_read
 from reportgen.findings import titles
-from reportgen.findings.handling import reading
 from reportgen.findings.naming import shown_names
+from reportgen.findings.reading import reading
 from reportgen.page.grid import Entry, Grid, Number, counts, numbers
 from reportgen.page.section import Context, Plot, Section
 from reportgen.results import Correlations, Distributions, Groups, Results, Rows, Summaries

@@ -29,14 +29,12 @@ _DEGREES = "slightly/a little/mildly, somewhat/tend to/rather/partly/fairly, /mo
 _DEGREES += "extremely/completely/totally/definitely/very strongly"
 _LADDERS = [
     "never, almost never/very rarely/hardly ever, rarely/seldom, occasionally/once in a while, "
-    "sometimes/some of the time, "
-    "about half the time, fairly often, often/frequently, usually/very often/very frequently/most of the time, "
-    "almost always, always/all of the time/all the time",
+    "sometimes/some of the time, about half the time, fairly often, often/frequently, "
+    "usually/very often/very frequently/most of the time, almost always, always/all of the time/all the time",
     "never, yearly, less than monthly, monthly, weekly, daily",
     "not at all, several days, more than half the days, nearly every day",
     "not at all/not, very little, slightly/a little/a little bit, somewhat, "
-    "moderately/a moderate amount, quite/quite a bit, "
-    "very/very much/a lot, extremely/a great deal",
+    "moderately/a moderate amount, quite/quite a bit, very/very much/a lot, extremely/a great deal",
     "very poor/very bad/terrible, poor/bad, fair/average, good, very good, excellent",
 ]
 _FEWEST_COLUMNS = 2  # one such column among measurements is more use as a grouping

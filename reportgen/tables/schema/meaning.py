@@ -17,23 +17,22 @@ from reportgen.tables.table import Table
 
 _ID_NAME = re.compile(
     r"(?:.* )?(?:id|uuid|zip|zipcode|zip code|postcode|postal code|fips|isbn|ssn|seqn|"
-    r"mrn|gvkey|permno|cusip)(?: \d+)?|"
-    r"id .*|id(?:num|no|code)|"
+    r"mrn|gvkey|permno|cusip)(?: \d+)?|id .*|id(?:num|no|code)|"
     r"(?:user|subj|subject|pat|patient|sample|gene|case|fam|family|item|school|firm|person|cust|customer|hh)id|"
-    r"subject|patient|participant|respondent|entrez|(?:.* )?(?:(?:tele)?phone|mobile)(?: (?:no|number))?"
+    r"subject|patient|participant|respondent|entrez"
 )
 # These are also the names of measurements, as in `Reynolds number`, `sulfid` and `price index`.
 _MAYBE_ID_NAME = re.compile(
     r"(?:.* )?(?:no|nr|num|number|#|code|key)|[a-z]+(?:id|code|nr)|index|idx|obs|case|record|"
-    r"serial|sample|gene|customer|student|"
+    r"serial|sample|gene|customer|student|(?:.* )?(?:tele)?phone|mobile|"
     r"person|family|household|animal|firm|company|district|county|country|state|school|store"
 )
-# Of those, the ones that are identifiers in a table that is sorted by them.
+# Of those, the ones that are identifiers in a table that is sorted by them: not `acid`, `lipid`, `humid` and the like.
 _SORTED_ID_NAME = re.compile(r".*(?:(?<!ac|ip|um|lu|ol|qu|lf|pa|.o|.w)id|code|nr)")
 _CODES_NAME = re.compile(
     r"(?:class|group|cluster|batch|label|target|type|category|species|variety|cultivar|sex|gender|treatment|"
-    r"block|"
-    r"condition|site|region|cohort|plate|lane|replicate|rep|arm|run|shift|line|machine|outcome)(?: (?:no|number))?"
+    r"block|condition|site|region|cohort|plate|lane|replicate|rep|arm|run|shift|line|machine|outcome)"
+    r"(?: (?:no|number))?"
 )
 _MAYBE_CODES_NAME = re.compile(
     r"(?:.* )?(?:sex|gender|race|ethnic\w*|status|marital|religion|occupation|nationality|language|complete|type|code|"
