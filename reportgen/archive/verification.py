@@ -70,7 +70,9 @@ def _differences(saved: Record, fresh: Record) -> Iterator[str]:
         yield f"The scores differ, most of all for {row_name(before[worst]['label'] or '', worst)}."
     if renamed := [str(at) for at in gaps if before[at]["label"] != now[at]["label"]]:
         yield f"The label differs in row {listed(renamed)}."
-    groups = [{each["column"]: each["eta2"] for each in record["groups"]} for record in (saved, fresh)]
+    # Without rows, eta-squared leaves out groups of one, as the effect always does.
+    key = "effect" if saved["rows"] is None and all("effect" in each for each in saved["groups"]) else "eta2"
+    groups = [{each["column"]: each[key] for each in record["groups"]} for record in (saved, fresh)]
     if regrouped := [
         repr(name) for name, eta2 in groups[0].items() if _gap(eta2, groups[1].get(name, []), 1) > _TOLERANCE
     ]:
