@@ -35,6 +35,7 @@ def test_a_long_table_is_pivoted():
     report = reportgen.build(path)
     assert_reads_as(report.record, WIDE)
     assert "Pivoted 96 lines" in said(report.record)
+    assert "Once pivoted, t.csv has 24 rows" in report.html
     assert report.verify(path) == []
     assert np.allclose(report.project(path)["PC1"], report.pca.scores["PC1"])
     assert_reads_as(record_of(path, where="variable!=v4"), WIDE.iloc[:, :3])

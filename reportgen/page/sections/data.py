@@ -31,6 +31,7 @@ def view(results: Results) -> Context:
         if len(schema.roles) <= _MOST_LISTED or name in shown or (role != ACTIVE and seen[reason] <= 10):
             columns.append([name, role, reason])
     return {
+        "reshaped": "pivoted" if schema.reading.pivot else "turned" if schema.reading.transposed else None,
         "rows_read": results.source.rows,
         "columns_read": len(schema.roles),
         "reading": reading(results),
