@@ -79,6 +79,10 @@ class Components:
     def t2(self, scores: Floats) -> Floats:
         return scores**2 @ (1 / self.eigenvalues[: scores.shape[1]])
 
+    def described(self, kept: int) -> int:
+        """A map needs two axes, so at least two components are mapped and described."""
+        return min(max(kept, 2), self.rank)
+
     def name(self, index: int) -> str:
         return f"PC{index + 1}"
 

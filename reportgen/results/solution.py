@@ -40,8 +40,7 @@ class Solution(Part):
 
     @property
     def described(self) -> int:
-        """A map needs two axes, so at least two components are mapped and described."""
-        return min(max(self.retention.kept, 2), self.model.pca.rank)
+        return self.model.pca.described(self.retention.kept)
 
     def without_rows(self) -> "Solution":
         rows, width = self.model.pca.rows, len(self.deviation)

@@ -19,7 +19,7 @@ def best_first(data: Dataset, profile: Profile, fit: Fit, options: Options) -> t
     groupings, pca = data.groupings, fit.model.pca
     if options.group or len(groupings) < 2:
         return data, profile, fit
-    count, codes = min(max(fit.retention.kept, 2), pca.rank), profile.sample.groups[fit.rows.used]
+    count, codes = pca.described(fit.retention.kept), profile.sample.groups[fit.rows.used]
 
     def merit(at: int) -> tuple[bool, float]:
         each = groupings[at]

@@ -13,8 +13,8 @@ from reportgen.numerics import Spread, spaced
 _MOST_ROWS = 5000
 
 
-def without_rows(analysis: Analysis, numbers: Ints) -> tuple[Model, Spread]:
-    """The model refitted without them, and the spread of the other rows as read."""
+def ordinary_model(analysis: Analysis, numbers: Ints) -> tuple[Model, Spread]:
+    """The model refitted without these rows, and the spread of the other rows as read."""
     model, rows, sample = analysis.fit.model, analysis.fit.rows, analysis.profile.sample
     others, count = ~np.isin(sample.numbers, numbers), model.limits.components
     chosen = np.flatnonzero(others[rows.used])

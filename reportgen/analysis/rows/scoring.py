@@ -10,7 +10,7 @@ import numpy as np
 
 from reportgen.analysis.context import Analysis
 from reportgen.analysis.rows.groups import LevelSums, Pooling, most_different, shown_groups
-from reportgen.analysis.rows.ordinary import without_rows
+from reportgen.analysis.rows.ordinary import ordinary_model
 from reportgen.analysis.variables.straightening import lowest, skew_remedies
 from reportgen.arrays import Floats, Ints, as_written
 from reportgen.dataset import Batch
@@ -127,7 +127,7 @@ def _farthest(scores: Floats) -> Ints:
 
 def _outliers(analysis: Analysis, rows: KeptRows, count: int) -> Outliers:
     model, low = analysis.fit.model, lowest(analysis.profile, analysis.prepared)
-    ordinary, ranges = without_rows(analysis, rows.numbers[:count])
+    ordinary, ranges = ordinary_model(analysis, rows.numbers[:count])
     causes = ordinary.causes(rows.read, ranges)
     # Causes are values as read, which are not on the scale of normalised ones.
     comparable = [] if model.recipe.total else causes[:count]

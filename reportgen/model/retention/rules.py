@@ -37,7 +37,7 @@ def retain(pca: Components, horn: Noise, of_one_row: Mask, options: Options) -> 
     """`of_one_row` marks the leading components that a single row supplies."""
     eigenvalues, variables, tested = pca.eigenvalues, len(pca.center), given_earlier(horn, pca)
     noise = horn if options.components == "parallel" else tested
-    shares, rank = eigenvalues / eigenvalues.sum(), len(eigenvalues)
+    shares, rank = pca.shares, pca.rank
     mean = float(eigenvalues.sum() / variables)
     pieces = max(rank, 2)
     sticks = np.cumsum(1 / np.arange(pieces, 0, -1))[::-1] / pieces

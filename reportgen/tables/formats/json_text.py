@@ -1,7 +1,7 @@
 """Open JSON records and JSON Lines."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -34,7 +34,7 @@ def open_json(path: Path, request: Request) -> Draft:
             records = [dict(_flattened(item, "")) for item in items]
             names = list(dict.fromkeys(chain.from_iterable(records)))
             limits.check_columns(len(names))
-            if len(records) * len(names) > max(limits.SPARSE_CELLS, _MOST_EMPTY * sum(map(len, records))):
+            if _too_sparse(records, len(names)):
                 raise ReportgenError(
                     f"Its {len(records):,} records have {len(names):,} different keys, so the table would be nearly "
                     "empty. Give every record the same keys."
@@ -50,6 +50,10 @@ def open_json(path: Path, request: Request) -> Draft:
     except RecursionError:
         raise ReportgenError(f"The JSON is nested too deeply. {_SHAPE}") from None
     return replace(draft, reading=replace(draft.reading, format="JSON", header=None))
+
+
+def _too_sparse(records: Collection[dict[str, Any]], keys: int) -> bool:
+    return len(records) * keys > max(limits.SPARSE_CELLS, _MOST_EMPTY * sum(map(len, records)))
 
 
 def _documents(text: str) -> Iterator[Any]:
@@ -78,7 +82,7 @@ def _split_shape(document: Any) -> list[list[Any]] | None:
 def _keyed(document: dict[str, dict[str, Any]], options: Options) -> list[dict[str, Any]]:
     """The records of an object of objects, whose outer keys are the columns or the rows."""
     outer, inner = list(document), list(dict.fromkeys(chain.from_iterable(document.values())))
-    if len(outer) * len(inner) > max(limits.SPARSE_CELLS, _MOST_EMPTY * sum(map(len, document.values()))):
+    if _too_sparse(document.values(), len(inner)):
         raise ReportgenError(f"The JSON holds no table. {_SHAPE}")
     counted_outer, counted_inner = (all(key.isdecimal() for key in keys) for keys in (outer, inner))
     # A record mixes text with numbers, where a column does not.
