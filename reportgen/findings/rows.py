@@ -17,15 +17,16 @@ _SHALLOW = 0.5  # of the median row total
 
 @once
 def best_separations(results: Results) -> list[tuple[Separation, int]]:
-    """Each grouping that some leading component clearly separates, with that component; the largest effect first."""
+    """Each grouping that leading components clearly separate, with the one that does so best; the weightiest first."""
     found = []
     # Among thousands of variables, a batch effect can hold a late component and still matter.
     wide = len(results.variables) > results.pca.rows
     count = min(max(results.solution.described, SHOWN_COMPONENTS if wide else 3), results.pca.components)
     for each in results[Groups].separations:
-        effect = each.clear(count, len(results[Groups].separations)) * results.pca.shares[:count] * each.tested_rows
+        effect = each.clear(count, len(results[Groups].separations))
         if effect.any():
-            found.append((float(effect.max()), each, int(effect.argmax())))
+            weight = effect * results.pca.shares[:count] * each.tested_rows
+            found.append((float(weight.max()), each, int(effect.argmax())))
     return [(each, index) for _, each, index in sorted(found, key=lambda entry: -entry[0])]
 
 

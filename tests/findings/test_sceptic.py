@@ -55,6 +55,15 @@ def test_every_grouping_is_ranked_beyond_chance_and_the_best_colours():
     assert reportgen.build(frame).verify(frame) == []
 
 
+def test_a_grouping_is_told_with_the_component_that_separates_it_best():
+    rng, kind = np.random.default_rng(0), np.arange(200) % 2
+    size = rng.normal(size=200) + 0.9 * kind
+    values = size[:, None] + np.outer(kind, [0.3, 0.3, -0.3, -0.3, 0]) + rng.normal(0, 0.1, (200, 5))
+    ours = record_of(named(values).assign(kind=np.where(kind, "a", "b"), index=np.arange(200) % 50 + 1))
+    assert "PC2 separates the rows by kind" in said(ours)
+    assert roles(ours)["index"] == "unused"
+
+
 def assert_typing_errors_do_not_drag(frame, columns):
     for row, name in enumerate(columns):
         typed = frame.copy()

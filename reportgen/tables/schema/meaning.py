@@ -200,7 +200,7 @@ def _as_identifier(name: str, stats: ColumnStats, at: int, facts: TextFacts | No
     one_width = facts.longest >= 5 and facts.characters == facts.longest * facts.filled
     unique, many = facts.distinct == facts.filled, facts.distinct > MOST_CODES
     sorted_by_it = ordered and (dense or bool(_SORTED_ID_NAME.fullmatch(name)))
-    if name == "number":  # as often a count
+    if name in ("number", "index"):  # repeated, these count things or rows
         return IDENTIFIER if unique and dense else None
     by_values = (unique and (dense or one_width or ordered)) or (many and (sorted_by_it or one_width))
     a_unit = " " not in name and not name.endswith("id") and dense and many
